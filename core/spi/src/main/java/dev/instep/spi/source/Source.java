@@ -1,0 +1,91 @@
+package dev.instep.spi.source;
+
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.UnavailableException;
+import dev.instep.spi.row.Row;
+import dev.instep.spi.row.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database with a change log. Thread-safe: the engine and its scanning thread call it at once.
+ *
+ * <p>A row has the same bytes from {@link #scan}, {@link #read} and the log. No call takes a row lock, writes to a
+ * table or waits for ever. Any call may throw {@link UnavailableException} or {@link RefusedException}.
+ */
+public interface Source extends AutoCloseable {
+    /** Every problem with settings and privileges that following these tables would meet. Changes nothing. */
+    List<Problem> check(List<Table> tables);
+
+    /** The tables of the URL's database, as a file would name them. */
+    List<String> tableNames();
+
+    /**
+     * A table's present layout, which reflects every statement that {@link #end()} covered before the call.
+     *
+     * @param name {@code table} or {@code schema.table}
+     * @param fields the columns that views name. A source without a schema makes a column of each; others ignore them.
+     * @throws RefusedException if there is no such table, or it cannot be followed
+     */
+    Table describe(String name, List<String> fields);
+
+    /** A cheap guess at the number of rows, for progress. */
+    long estimateRows(Table table);
+
+    /** The log's end: it covers every commit that any read so far has seen, and a reader reaches it unaided. */
+    Position end();
+
+    /** Reads {@link Position#text()}. */
+    Position position(String text);
+
+    /** Why the log cannot lead on from this position exactly, if it cannot. Changes nothing. */
+    Optional<String> whyLost(Position position);
+
+    /**
+     * Makes the source log these tables from now on, and gives a position to follow from. Only the writer calls it,
+     * before each {@link #follow}.
+     *
+     * @param resume the stored position, which is to be returned; null if there is none or it is lost
+     */
+    default Position prepare(List<Table> tables, @Nullable Position resume) {
+        return resume == null ? end() : resume;
+    }
+
+    /** A reader of the commits after {@code from}. Makes no connection until it reads. */
+    LogReader follow(Position from, List<Subscription> subscriptions);
+
+    /** The target has stored this position, so the source may discard the log before it. Does not block. */
+    default void confirm(Position stored) {}
+
+    /** Returns once queries see every commit that the position covers: a log can run ahead of them. */
+    void awaitVisible(Position position);
+
+    /**
+     * Up to {@code limit} committed rows, in key order.
+     *
+     * @param cursor an earlier chunk's {@link Chunk#next()}, or null for the table's start
+     */
+    Chunk scan(Selection selection, @Nullable String cursor, int limit);
+
+    /**
+     * The committed rows that equal any of {@code values} in {@code columns}, in any order. Equality is the database's,
+     * so more may come back than match byte for byte. A value that the column could not hold matches nothing.
+     *
+     * @param values rows of the table that hold at least those cells
+     */
+    List<Row> read(Selection selection, List<Integer> columns, List<Row> values);
+
+    /** Removes what {@link #prepare} made on the server. */
+    default void drop() {}
+
+    /** Figures about the log for {@code status}, by name, such as the bytes that the pipeline holds back. */
+    default Map<String, Long> gauges() {
+        return Map.of();
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,72 @@
+package dev.instep.spi.target;
+
+import dev.instep.spi.Problem;
+import dev.instep.spi.UnavailableException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pipeline's link to the store that holds its views and its state. Used by one thread. It never reconnects or
+ * repeats a commit: after an {@link UnavailableException}, which any call may throw, the engine opens a new one and
+ * goes by the state that it finds.
+ *
+ * <p>Reads give suppliers, so that many can share a round trip: ask for all, then get each. Between {@link #send} and
+ * {@link #confirm} nothing else is called but {@link #close}.
+ */
+public interface Target extends AutoCloseable {
+    /** Every problem with settings and privileges. Changes nothing. */
+    List<Problem> check();
+
+    /** The store's clock in epoch milliseconds, which all of a pipeline's processes share. */
+    long clockMs();
+
+    /** The share of the store's memory limit that is in use; 0 if it has no limit. */
+    double memoryShare();
+
+    StoredState state();
+
+    /** The manifests of the other pipelines in this store, by name. */
+    Map<String, String> otherManifests();
+
+    /**
+     * Takes the lease, whoever holds it, and gives the state as of that moment. From then on no earlier writer's commit
+     * has any effect.
+     */
+    StoredState claim(String writer);
+
+    /** Starts a commit and may return before it is done, so that the engine can prepare the next. */
+    void send(Commit commit);
+
+    /**
+     * Waits for the commit that was sent.
+     *
+     * @return damage noticed since the claim or the last commit, such as a key of another type. Such a key makes way
+     *     when an entry is next put into it.
+     * @throws FencedException if the state had changed since this writer's last commit; nothing was written
+     */
+    List<Damage> confirm();
+
+    /** Gives up the lease, if it is still held, after the last confirmed commit. */
+    void release();
+
+    /** For each place, in order: its value, null if it is empty, or {@link Entry#OTHER_TYPE}. */
+    Supplier<List<byte @Nullable []>> values(Space space, List<Entry> places);
+
+    /** How many members each key has; 0 for a key of another type. */
+    Supplier<long[]> sizes(Space space, List<byte[]> keys);
+
+    /** Up to {@code limit} different entries of a key, with values: the highest of a ranking, else any. */
+    Supplier<List<Entry>> first(Space space, byte[] key, int limit);
+
+    Walk walk(List<Space> spaces);
+
+    Mailbox mailbox();
+
+    /** Removes the pipeline's state, manifest and requests. Its spaces have been emptied, and the lease is held. */
+    void erase();
+
+    @Override
+    void close();
+}
