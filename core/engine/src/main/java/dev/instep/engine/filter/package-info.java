@@ -1,0 +1,5 @@
+/** A view's {@code where}. */
+@NullMarked
+package dev.instep.engine.filter;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,85 @@
+package dev.instep.engine.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.json.JsonMapper;
+
+/** JSON as the engine meets it: its own stored records, and nested values in cells. */
+public final class Json {
+    private static final JsonMapper MAPPER = new JsonMapper();
+
+    // The source has already bounded these values.
+    private static final JsonFactory CELLS = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private Json() {}
+
+    /**
+     * A field of an object or an element of an array.
+     *
+     * @param text a string's own text, or the JSON of anything else; null for JSON's null
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Part(String name, byte @Nullable [] text) {}
+
+    public static String write(Object record) {
+        return MAPPER.writeValueAsString(record);
+    }
+
+    /** Reads a stored record, or gives nothing if it is absent or damaged. */
+    public static <T> Optional<T> read(@Nullable String json, Class<T> type) {
+        try {
+            return json == null ? Optional.empty() : Optional.ofNullable(MAPPER.readValue(json, type));
+        } catch (JacksonException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The top level of an object or array; nothing if the bytes are neither. */
+    public static List<Part> parts(byte[] json) {
+        List<Part> parts = new ArrayList<>();
+        try (JsonParser parser = CELLS.createParser(ObjectReadContext.empty(), json)) {
+            JsonToken outer = parser.nextToken();
+            if (outer == null || !outer.isStructStart()) {
+                return parts;
+            }
+            String name = "";
+            for (JsonToken token = parser.nextToken(); !token.isStructEnd(); token = parser.nextToken()) {
+                if (token == JsonToken.PROPERTY_NAME) {
+                    name = parser.currentName();
+                } else if (token.isStructStart()) {
+                    int start = (int) parser.currentTokenLocation().getByteOffset();
+                    parser.skipChildren();
+                    int end = (int) parser.currentTokenLocation().getByteOffset() + 1;
+                    parts.add(new Part(name, Arrays.copyOfRange(json, start, end)));
+                } else {
+                    parts.add(new Part(
+                            name,
+                            token == JsonToken.VALUE_NULL
+                                    ? null
+                                    : parser.getString().getBytes(UTF_8)));
+                }
+            }
+            return parts;
+        } catch (JacksonException e) {
+            return List.of();
+        }
+    }
+}
