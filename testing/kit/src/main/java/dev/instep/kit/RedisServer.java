@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import redis.clients.jedis.Jedis;
 
 /** A real Redis or Valkey. It saves nothing by itself, so it restarts empty unless told to SAVE or given options. */
@@ -94,24 +96,33 @@ public final class RedisServer extends ServerProcess {
         return new Jedis(Ports.HOST, port(), (int) Wait.LIMIT.toMillis());
     }
 
-    public void flush() {
+    /** Runs commands on a connection of their own, and returns their result. */
+    public <T> T call(Function<Jedis, T> commands) {
         try (Jedis client = client()) {
-            client.flushAll();
+            return commands.apply(client);
         }
+    }
+
+    public void flush() {
+        call(Jedis::flushAll);
     }
 
     /** Becomes a replica of the other server, and waits for the first copy. */
     public void replicateFrom(RedisServer primary) {
-        try (Jedis client = client()) {
-            client.replicaof(Ports.HOST, primary.port());
-        }
+        call(client -> client.replicaof(Ports.HOST, primary.port()));
         Wait.until("the replica's first copy", this::isLinkedReplica);
     }
 
     boolean isLinkedReplica() {
-        try (Jedis client = client()) {
-            return client.info("replication").contains("master_link_status:up");
-        }
+        return call(client -> client.info("replication")).contains("master_link_status:up");
+    }
+
+    boolean isPrimary() {
+        return isRunning() && call(client -> client.info("replication")).contains("role:master");
+    }
+
+    static String addresses(List<RedisServer> servers) {
+        return servers.stream().map(RedisServer::address).collect(Collectors.joining(","));
     }
 
     @Override
