@@ -1,0 +1,32 @@
+package dev.instep.target.redis;
+
+import dev.instep.spi.Endpoint;
+import dev.instep.spi.target.Target;
+import dev.instep.spi.target.TargetProvider;
+import dev.instep.target.redis.entries.Keys;
+import dev.instep.target.redis.topology.Cluster;
+import dev.instep.target.redis.topology.Sentinels;
+import dev.instep.target.redis.topology.SinglePrimary;
+import dev.instep.target.redis.topology.Topology;
+import dev.instep.target.redis.wire.Link;
+import dev.instep.target.redis.wire.RedisUrl;
+import java.util.List;
+
+/** Opens Redis and Valkey targets. */
+public final class RedisProvider implements TargetProvider {
+    @Override
+    public List<String> schemes() {
+        return List.of("redis", "rediss", "redis-sentinel", "rediss-sentinel", "redis-cluster", "rediss-cluster");
+    }
+
+    @Override
+    public Target open(Endpoint endpoint, String pipeline) {
+        RedisUrl url = RedisUrl.of(endpoint);
+        Topology topology = switch (url.kind()) {
+            case SINGLE -> new SinglePrimary(Link.open(url.hosts().get(0), url.server()), () -> {});
+            case SENTINEL -> Sentinels.connect(url);
+            case CLUSTER -> Cluster.connect(url);
+        };
+        return new RedisTarget(url, topology, new Keys(pipeline));
+    }
+}

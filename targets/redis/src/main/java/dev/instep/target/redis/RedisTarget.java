@@ -1,0 +1,145 @@
+package dev.instep.target.redis;
+
+import dev.instep.spi.Problem;
+import dev.instep.spi.target.Commit;
+import dev.instep.spi.target.Damage;
+import dev.instep.spi.target.Entry;
+import dev.instep.spi.target.Mailbox;
+import dev.instep.spi.target.Space;
+import dev.instep.spi.target.StoredState;
+import dev.instep.spi.target.Target;
+import dev.instep.spi.target.Walk;
+import dev.instep.target.redis.commit.AtomicWriter;
+import dev.instep.target.redis.commit.ClusterWriter;
+import dev.instep.target.redis.commit.StateKeys;
+import dev.instep.target.redis.commit.Writer;
+import dev.instep.target.redis.entries.EntryReads;
+import dev.instep.target.redis.entries.EntryWrites;
+import dev.instep.target.redis.entries.Keys;
+import dev.instep.target.redis.entries.Misfits;
+import dev.instep.target.redis.entries.SpaceWalk;
+import dev.instep.target.redis.topology.Cluster;
+import dev.instep.target.redis.topology.SinglePrimary;
+import dev.instep.target.redis.topology.Topology;
+import dev.instep.target.redis.wire.RedisUrl;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the parts together. Only the {@link Writer} differs between one primary and a cluster. */
+final class RedisTarget implements Target {
+    private final Topology topology;
+    private final Keys keys;
+    private final Misfits misfits = new Misfits();
+    private final StateKeys state;
+    private final EntryReads reads;
+    private final Writer writer;
+    private final RedisMailbox mailbox;
+    private final ServerCheck servers;
+
+    RedisTarget(RedisUrl url, Topology topology, Keys keys) {
+        this.topology = topology;
+        this.keys = keys;
+        this.state = new StateKeys(topology, keys);
+        this.reads = new EntryReads(topology, keys, misfits);
+        EntryWrites writes = new EntryWrites(keys, misfits, topology.sharded());
+        this.writer = topology instanceof SinglePrimary primary
+                ? new AtomicWriter(primary, keys, state, writes)
+                : new ClusterWriter((Cluster) topology, keys, state, writes);
+        this.mailbox = new RedisMailbox(topology, keys);
+        this.servers = new ServerCheck(url, topology, keys);
+    }
+
+    @Override
+    public List<Problem> check() {
+        return servers.problems();
+    }
+
+    @Override
+    public long clockMs() {
+        return state.clockMs();
+    }
+
+    @Override
+    public double memoryShare() {
+        return servers.memoryShare();
+    }
+
+    @Override
+    public StoredState state() {
+        return state.read();
+    }
+
+    @Override
+    public Map<String, String> otherManifests() {
+        return state.otherManifests();
+    }
+
+    @Override
+    public StoredState claim(String name) {
+        reads.settle();
+        misfits.clear();
+        StoredState found = writer.claim(name);
+        if (found.manifest() != null) {
+            state.register();
+        }
+        return found;
+    }
+
+    @Override
+    public void send(Commit commit) {
+        reads.settle();
+        if (commit.manifest() != null) {
+            state.register();
+        }
+        writer.send(commit);
+    }
+
+    @Override
+    public List<Damage> confirm() {
+        return writer.confirm();
+    }
+
+    @Override
+    public void release() {
+        writer.release();
+    }
+
+    @Override
+    public Supplier<List<byte @Nullable []>> values(Space space, List<Entry> places) {
+        return reads.values(space, places);
+    }
+
+    @Override
+    public Supplier<long[]> sizes(Space space, List<byte[]> names) {
+        return reads.sizes(space, names);
+    }
+
+    @Override
+    public Supplier<List<Entry>> first(Space space, byte[] key, int limit) {
+        return reads.first(space, key, limit);
+    }
+
+    @Override
+    public Walk walk(List<Space> spaces) {
+        return new SpaceWalk(topology, keys, misfits, spaces);
+    }
+
+    @Override
+    public Mailbox mailbox() {
+        return mailbox;
+    }
+
+    @Override
+    public void erase() {
+        writer.erase();
+        state.unregister();
+        mailbox.erase();
+    }
+
+    @Override
+    public void close() {
+        topology.close();
+    }
+}

@@ -1,0 +1,205 @@
+package dev.instep.target.redis.entries;
+
+import static dev.instep.target.redis.wire.Commands.bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.instep.spi.target.Damage;
+import dev.instep.spi.target.Entry;
+import dev.instep.spi.target.Fields;
+import dev.instep.spi.target.Space;
+import dev.instep.spi.target.Writes;
+import dev.instep.target.redis.entries.Misfits.MetBy;
+import dev.instep.target.redis.wire.Commands;
+import dev.instep.target.redis.wire.ErrorReply;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Turns one commit's entries into as few commands as possible, and their errors into damage. Reused for each commit.
+ *
+ * <p>This is the hot path. Redis's cost is mostly for each command, so one command takes all the keys, or all the
+ * members of a key, that it can.
+ */
+public final class EntryWrites {
+    private static final byte[] MSET = bytes("MSET");
+    private static final byte[] UNLINK = bytes("UNLINK");
+
+    private final Keys keys;
+    private final Misfits misfits;
+    private final boolean sharded;
+    private final Commands commands = new Commands();
+    private final KeyGroups groups = new KeyGroups();
+    private final List<Space> spaceOfStep = new ArrayList<>();
+    private final BitSet stepsThatPutMembers = new BitSet();
+    private final Map<String, Damage> damageBySpace = new LinkedHashMap<>();
+
+    public EntryWrites(Keys keys, Misfits misfits, boolean sharded) {
+        this.keys = keys;
+        this.misfits = misfits;
+        this.sharded = sharded;
+    }
+
+    /** The commands, valid until the next call. Each of them has a reply of one line. */
+    public Commands encode(List<Writes> all) {
+        commands.clear();
+        spaceOfStep.clear();
+        stepsThatPutMembers.clear();
+        damageBySpace.clear();
+        for (Writes writes : all) {
+            Space space = writes.space();
+            byte[] prefix = keys.prefix(space);
+            switch (space.shape()) {
+                case VALUE -> values(prefix, writes.entries());
+                case RECORD -> records(prefix, writes.entries());
+                case SET, RANKING, MAP -> members(space, prefix, writes.entries());
+            }
+            while (spaceOfStep.size() < commands.steps()) {
+                spaceOfStep.add(space);
+            }
+        }
+        return commands;
+    }
+
+    /** Takes note of a step that failed while the rest of the commit took effect. */
+    public void failed(int step, ErrorReply error) {
+        byte[] key = commands.key(step);
+        if (!ErrorReply.isWrongType(error)) {
+            damaged(spaceOfStep.get(step), key, "could not be written (" + error.text() + ")");
+        } else if (stepsThatPutMembers.get(step)) {
+            misfits.remember(key, MetBy.PUT);
+            damaged(spaceOfStep.get(step), key, "has another type (WRONGTYPE)");
+        }
+    }
+
+    /** The first damage to each space in this commit. */
+    public List<Damage> damage() {
+        return List.copyOf(damageBySpace.values());
+    }
+
+    private void values(byte[] prefix, List<Entry> entries) {
+        int puts = 0;
+        for (int index = 0; index < entries.size(); index++) {
+            puts += entries.get(index).value() == null ? 0 : 1;
+        }
+        unlink(prefix, entries, entries.size() - puts, entry -> entry.value() == null);
+        boolean started = false;
+        for (int index = 0; index < entries.size(); index++) {
+            Entry entry = entries.get(index);
+            byte[] value = entry.value();
+            if (value != null) {
+                byte[] key = Keys.join(prefix, entry.key());
+                if (sharded || !started) {
+                    commands.step(key).command(MSET, sharded ? 2 : 2 * puts);
+                    started = true;
+                }
+                commands.argument(key).argument(value);
+            }
+        }
+    }
+
+    private void records(byte[] prefix, List<Entry> entries) {
+        if (!sharded) {
+            unlink(prefix, entries, entries.size(), entry -> true);
+        }
+        for (Entry entry : entries) {
+            byte[] key = Keys.join(prefix, entry.key());
+            byte[] value = entry.value();
+            List<byte[]> fields = value == null ? List.of() : Fields.unpack(value);
+            if (sharded) {
+                // In one step with the new fields, so that no reader finds the key absent.
+                commands.step(key).command(UNLINK, 1).argument(key);
+            } else if (!fields.isEmpty()) {
+                commands.step(key);
+            }
+            if (!fields.isEmpty()) {
+                commands.command(MemberCommands.MAP.put, 1 + fields.size()).argument(key);
+                fields.forEach(commands::argument);
+            }
+        }
+    }
+
+    private void unlink(byte[] prefix, List<Entry> entries, int count, Predicate<Entry> chosen) {
+        for (int index = 0, done = 0; done < count; index++) {
+            Entry entry = entries.get(index);
+            if (chosen.test(entry)) {
+                byte[] key = Keys.join(prefix, entry.key());
+                if (sharded || done == 0) {
+                    commands.step(key).command(UNLINK, sharded ? 1 : count);
+                }
+                commands.argument(key);
+                done++;
+            }
+        }
+    }
+
+    private void members(Space space, byte[] prefix, List<Entry> entries) {
+        MemberCommands kind = MemberCommands.of(space.shape());
+        groups.group(entries);
+        for (int group = 0; group < groups.count(); group++) {
+            membersOfKey(space, kind, prefix, entries, groups.first(group));
+        }
+    }
+
+    private void membersOfKey(Space space, MemberCommands kind, byte[] prefix, List<Entry> entries, int first) {
+        byte[] key = Keys.join(prefix, entries.get(first).key());
+        int puts = 0;
+        int removals = 0;
+        for (int index = first; index != KeyGroups.END; index = groups.next(index)) {
+            if (entries.get(index).value() == null) {
+                removals++;
+            } else {
+                puts++;
+            }
+        }
+        commands.step(key);
+        // Among a view's keys, one of another type is foreign until the source gives it.
+        MetBy misfit = puts > 0 || !space.visible() ? misfits.forget(key) : null;
+        if (misfit != null) {
+            commands.command(UNLINK, 1).argument(key);
+            if (misfit == MetBy.READ && puts > 0) {
+                // The read may have been no repair's, and then nothing else brings back the other members.
+                damaged(space, key, "had another type, and was replaced");
+            }
+        }
+        if (puts > 0) {
+            stepsThatPutMembers.set(commands.steps() - 1);
+            commands.command(kind.put, 1 + puts * kind.width()).argument(key);
+            for (int index = first; index != KeyGroups.END; index = groups.next(index)) {
+                put(kind, entries.get(index));
+            }
+        }
+        if (removals > 0) {
+            commands.command(kind.remove, 1 + removals).argument(key);
+            for (int index = first; index != KeyGroups.END; index = groups.next(index)) {
+                if (entries.get(index).value() == null) {
+                    commands.argument(entries.get(index).member());
+                }
+            }
+        }
+    }
+
+    private void put(MemberCommands kind, Entry entry) {
+        byte[] value = entry.value();
+        if (value == null) {
+            return;
+        }
+        if (kind == MemberCommands.RANKING) {
+            commands.argument(MemberCommands.scoreText(value));
+        }
+        commands.argument(entry.member());
+        if (kind == MemberCommands.MAP) {
+            commands.argument(value);
+        }
+    }
+
+    private void damaged(Space space, byte[] key, String how) {
+        damageBySpace.computeIfAbsent(
+                space.id(),
+                id -> new Damage(
+                        other -> other.id().equals(id), "The Redis key '" + new String(key, UTF_8) + "' " + how + "."));
+    }
+}
