@@ -28,5 +28,5 @@ public record Tuning(
         long leaseMs,
         long auditIntervalMs) {
     public static final Tuning DEFAULT =
-            new Tuning(2000, 1 << 20, 16_384, 24 << 20, 3 << 20, 2000, 24 << 20, 100_000, 50_000, 250, 2500, 60_000);
+            new Tuning(2000, 1 << 20, 16_384, 24 << 20, 3 << 20, 2000, 24 << 20, 100_000, 20_000, 250, 2500, 60_000);
 }

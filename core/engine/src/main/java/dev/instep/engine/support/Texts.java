@@ -1,5 +1,6 @@
 package dev.instep.engine.support;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
@@ -38,7 +39,7 @@ public final class Texts {
     }
 
     /** Eight characters that stand for the parts' JSON. They are stored, so records' fields are part of the format. */
-    public static String digest(Object... parts) {
+    public static String digest(@Nullable Object... parts) {
         try {
             byte[] hash = MessageDigest.getInstance("SHA-256")
                     .digest(Json.write(Arrays.asList(parts)).getBytes(UTF_8));

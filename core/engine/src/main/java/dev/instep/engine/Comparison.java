@@ -1,0 +1,196 @@
+package dev.instep.engine;
+
+import dev.instep.engine.agenda.Progress;
+import dev.instep.engine.pipeline.Admission;
+import dev.instep.engine.reconcile.Pace;
+import dev.instep.engine.reconcile.Pass;
+import dev.instep.engine.reconcile.Request;
+import dev.instep.engine.reconcile.StillVantage;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.state.Checkpoint;
+import dev.instep.engine.state.Freshness;
+import dev.instep.engine.state.Manifest;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Report;
+import dev.instep.engine.support.Json;
+import dev.instep.engine.support.Threads;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.Footprint;
+import dev.instep.engine.view.View;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.UnavailableException;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.StoredState;
+import dev.instep.spi.target.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gets one comparison made: by the pipeline's writer if there is one, else by this process. */
+final class Comparison {
+    private static final long POLL_MS = 20;
+    private static final long PROGRESS_MS = 200;
+
+    /** How long a writer may be failing before its answer is given up on. */
+    private static final long FAILING_MS = 30_000;
+
+    private final PipelineSpec spec;
+    private final Links links;
+    private final Request request;
+    private final Consumer<PipelineStatus> progress;
+    private final Threads threads;
+    private final Target target;
+    private final String id = UUID.randomUUID().toString();
+    private long toldAtMs;
+    private @Nullable Report report;
+
+    Comparison(
+            PipelineSpec spec,
+            Links links,
+            Request request,
+            Consumer<PipelineStatus> progress,
+            Threads threads,
+            Target target) {
+        this.spec = spec;
+        this.links = links;
+        this.request = request;
+        this.progress = progress;
+        this.threads = threads;
+        this.target = target;
+    }
+
+    Report run() {
+        while (report == null) {
+            StoredState state = target.state();
+            Manifest.read(state.manifest())
+                    .ifPresent(stored ->
+                            RefusedException.throwIfFatal(Admission.mistakenIdentity(spec, stored, false, List.of())));
+            if (Freshness.hasWriter(state, Tuning.DEFAULT.leaseMs())) {
+                askWriter();
+            } else if (request.mend()) {
+                becomeWriter();
+            } else {
+                compareAlone(state);
+            }
+        }
+        target.mailbox().withdraw(id);
+        return report;
+    }
+
+    /** Returns without a report if the writer goes away. */
+    private void askWriter() {
+        long workingAtMs = threads.nowMs();
+        long postedAtMs = 0;
+        while (!isAnswered()) {
+            StoredState state = target.state();
+            if (!Freshness.hasWriter(state, Tuning.DEFAULT.leaseMs())) {
+                target.mailbox().withdraw(id);
+                return;
+            }
+            if (Manifest.read(state.manifest())
+                    .filter(stored -> !stored.file().equals(Manifest.fileOf(spec)))
+                    .isPresent()) {
+                throw abandoned(new RefusedException(
+                        "The running pipeline '" + spec.name() + "' has other views than this file.",
+                        "Use the file that it runs, or restart it with this one."));
+            }
+            PipelineStatus status = Checkpoint.status(state)
+                    .orElse(PipelineStatus.of(spec.name(), PipelineStatus.State.STARTING, null));
+            if (status.state() != PipelineStatus.State.FAILING) {
+                workingAtMs = threads.nowMs();
+            } else if (threads.nowMs() - workingAtMs > FAILING_MS) {
+                throw abandoned(new UnavailableException("The running pipeline is failing: " + status.detail()));
+            }
+            // A flush loses the request.
+            if (threads.nowMs() - postedAtMs > Tuning.DEFAULT.leaseMs()
+                    && !target.mailbox().pending().containsKey(id)
+                    && !isAnswered()) {
+                target.mailbox().post(id, Json.write(request));
+                postedAtMs = threads.nowMs();
+            }
+            tell(() -> status);
+            threads.idle(POLL_MS);
+        }
+    }
+
+    private RuntimeException abandoned(RuntimeException why) {
+        target.mailbox().withdraw(id);
+        return why;
+    }
+
+    private void becomeWriter() {
+        RefusedException.throwIfFatal(new Controls(spec, links).check(false));
+        target.mailbox().post(id, Json.write(request));
+        Runner runner = new Runner(spec, links, false);
+        runner.runUntil(() -> {
+            tell(runner::status);
+            return isAnswered() || runner.status().state() == PipelineStatus.State.SUPERSEDED;
+        });
+    }
+
+    private boolean isAnswered() {
+        if (report == null) {
+            report = Json.read(target.mailbox().answerTo(id).orElse(null), Report.class)
+                    .orElse(null);
+        }
+        return report != null;
+    }
+
+    private void compareAlone(StoredState before) {
+        try (Source source = links.source().get()) {
+            Blueprint blueprint = Blueprint.compile(spec.views(), source);
+            RefusedException.throwIfFatal(blueprint.problems());
+            List<Footprint> stored =
+                    Manifest.read(before.manifest()).map(Manifest::views).orElse(List.of());
+            stored.forEach(earlier ->
+                    Optional.ofNullable(blueprint.view(earlier.id())).ifPresent(view -> view.succeed(earlier)));
+            List<View> views = request.views(blueprint);
+            long rows = views.stream()
+                    .map(View::table)
+                    .distinct()
+                    .mapToLong(source::estimateRows)
+                    .sum();
+            Pace pace = new Pace(spec.loadRate(), Double.POSITIVE_INFINITY, Tuning.DEFAULT, threads);
+            Pass pass = new Pass(
+                    Progress.checking(views, "asked for"),
+                    false,
+                    blueprint,
+                    new StillVantage(blueprint, source, target, threads),
+                    pace);
+            while (!pass.done()) {
+                threads.idle(pass.step() ? 0 : Math.max(0, Math.min(PROGRESS_MS, pass.wakeAtMs() - threads.nowMs())));
+                tell(() -> new PipelineStatus(
+                        spec.name(),
+                        PipelineStatus.State.STOPPED,
+                        null,
+                        null,
+                        null,
+                        0,
+                        0,
+                        0,
+                        0,
+                        0,
+                        List.of(),
+                        List.of(pass.status("verify", rows)),
+                        Map.of()));
+            }
+            // A writer that started meanwhile would have made false alarms.
+            StoredState after = target.state();
+            if (after.fields().equals(before.fields()) && !Freshness.hasWriter(after, Tuning.DEFAULT.leaseMs())) {
+                report = pass.findings().report(spec.name(), false, views);
+            }
+        }
+    }
+
+    private void tell(Supplier<PipelineStatus> status) {
+        if (threads.nowMs() - toldAtMs >= PROGRESS_MS) {
+            toldAtMs = threads.nowMs();
+            progress.accept(status.get());
+        }
+    }
+}

@@ -1,0 +1,216 @@
+package dev.instep.engine;
+
+import dev.instep.engine.pipeline.Admission;
+import dev.instep.engine.pipeline.Removal;
+import dev.instep.engine.reconcile.Request;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.spec.ViewSpec;
+import dev.instep.engine.state.Checkpoint;
+import dev.instep.engine.state.Freshness;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Report;
+import dev.instep.engine.support.SourceFailure;
+import dev.instep.engine.support.Texts;
+import dev.instep.engine.support.Threads;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.Footprint;
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.UnavailableException;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.FencedException;
+import dev.instep.spi.target.StoredState;
+import dev.instep.spi.target.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What can be asked of a pipeline from outside the process that runs it. Each call makes its own connections, and may
+ * throw {@link RefusedException} or {@link UnavailableException}.
+ */
+public final class Controls {
+    private static final long POLL_MS = 5;
+    private static final long MAX_POLL_MS = 100;
+
+    private final PipelineSpec spec;
+    private final Links links;
+
+    public Controls(PipelineSpec spec, Links links) {
+        this.spec = spec;
+        this.links = links;
+    }
+
+    /** Every problem that running would meet. Changes nothing. */
+    public List<Problem> check(boolean sourceMoved) {
+        List<Problem> problems = new ArrayList<>();
+        try (Source source = unlessRefused(links.source(), problems);
+                Target target = unlessRefused(links.target(), problems)) {
+            if (source != null && target != null) {
+                problems.addAll(unwrapped(() -> Admission.of(spec, source, target, sourceMoved, false))
+                        .problems());
+            } else if (source != null) {
+                Blueprint blueprint = Blueprint.compile(spec.views(), source);
+                problems.addAll(source.check(blueprint.layouts()));
+                problems.addAll(blueprint.problems());
+            } else if (target != null) {
+                problems.addAll(target.check());
+            }
+        } catch (RefusedException e) {
+            problems.addAll(e.problems());
+        }
+        return problems.stream().distinct().toList();
+    }
+
+    /** The views of different pipelines of one file that could give the same key. Unreachable sources are left out. */
+    public static List<Problem> checkTogether(List<PipelineSpec> specs) {
+        List<Problem> problems = new ArrayList<>();
+        Map<PipelineSpec, List<Footprint>> seen = new LinkedHashMap<>();
+        for (PipelineSpec spec : specs) {
+            if (specs.stream().filter(other -> sameTarget(spec, other)).count() > 1) {
+                try (Source source = Links.of(spec).source().get()) {
+                    List<Footprint> views =
+                            Blueprint.compile(spec.views(), source).footprints();
+                    seen.forEach((other, theirs) -> problems.addAll(
+                            sameTarget(spec, other) ? Footprint.overlaps(views, other.name(), theirs) : List.of()));
+                    seen.put(spec, views);
+                } catch (UnavailableException | RefusedException e) {
+                    // The pipeline's own check tells of it, and the manifests catch an overlap when it starts.
+                }
+            }
+        }
+        return problems;
+    }
+
+    private static boolean sameTarget(PipelineSpec one, PipelineSpec other) {
+        return one.target().hosts().equals(other.target().hosts())
+                && one.target().path().equals(other.target().path());
+    }
+
+    public PipelineStatus status() {
+        try (Target target = links.target().get()) {
+            StoredState state = target.state();
+            Optional<PipelineStatus> published = Checkpoint.status(state);
+            if (Freshness.hasWriter(state, Tuning.DEFAULT.leaseMs())) {
+                return published.orElse(PipelineStatus.of(spec.name(), PipelineStatus.State.STARTING, null));
+            }
+            // A writer cannot publish that the target is full.
+            boolean full = target.memoryShare() >= 1;
+            String detail = full
+                    ? "The target is out of memory, so nothing can be written. Raise its maxmemory, or free some."
+                    : "No run is writing.";
+            PipelineStatus.State now = full ? PipelineStatus.State.FAILING : PipelineStatus.State.STOPPED;
+            return published
+                    .map(last -> last.halted(now, detail, null, Math.max(0, state.ageMs())))
+                    .orElse(PipelineStatus.of(
+                            spec.name(), state.manifest() == null && !full ? PipelineStatus.State.NEW : now, detail));
+        }
+    }
+
+    /**
+     * Waits until all that was committed before the call is in the target, and no load or repair is due. Outages are
+     * waited out too.
+     *
+     * @return nothing on success, else what it was still waiting for
+     */
+    public Optional<String> await(Duration timeout) {
+        try (Threads threads = new Threads(spec.name())) {
+            long start = threads.nowMs();
+            while (true) {
+                try (Source source = links.source().get();
+                        Target target = links.target().get()) {
+                    return await(source, target, threads, start + timeout.toMillis());
+                } catch (UnavailableException e) {
+                    if (threads.nowMs() - start >= timeout.toMillis()) {
+                        return Optional.of(String.valueOf(e.getMessage()));
+                    }
+                    threads.idle(MAX_POLL_MS);
+                }
+            }
+        }
+    }
+
+    private Optional<String> await(Source source, Target target, Threads threads, long deadlineMs) {
+        Position goal = source.end();
+        for (long pollMs = POLL_MS; ; pollMs = Math.min(MAX_POLL_MS, pollMs + 1)) {
+            StoredState state = target.state();
+            Optional<String> why = Freshness.whyBehind(spec, state, source, goal);
+            if (why.isEmpty() || threads.nowMs() >= deadlineMs) {
+                return why.map(behind -> behind
+                        + (Freshness.hasWriter(state, Tuning.DEFAULT.leaseMs())
+                                ? Checkpoint.status(state)
+                                        .map(PipelineStatus::detail)
+                                        .map(detail -> "; " + detail)
+                                        .orElse("")
+                                : "; no run is writing"));
+            }
+            if (pollMs == MAX_POLL_MS) {
+                // After a failover or a reset, the goal may lie in a log that is no more.
+                Position end = source.end();
+                goal = end.covers(goal) ? goal : end;
+            }
+            threads.idle(pollMs);
+        }
+    }
+
+    /** Compares every view with the source, and mends the differences if asked to. */
+    public Report verify(boolean repair, Consumer<PipelineStatus> progress) {
+        return compare(new Request(repair, null), progress);
+    }
+
+    /** Makes one view equal to the source, while it is being read. */
+    public Report rebuild(String view, Consumer<PipelineStatus> progress) {
+        List<String> names = spec.views().stream().map(ViewSpec::name).toList();
+        if (!names.contains(view)) {
+            throw new RefusedException(
+                    "There is no view '" + view + "'.",
+                    "Did you mean '" + Texts.nearest(view, names).orElse("") + "'?");
+        }
+        return compare(new Request(true, view), progress);
+    }
+
+    private Report compare(Request request, Consumer<PipelineStatus> progress) {
+        try (Threads threads = new Threads(spec.name());
+                Target target = links.target().get()) {
+            return unwrapped(new Comparison(spec, links, request, progress, threads, target)::run);
+        }
+    }
+
+    /** Removes the pipeline's keys and state, and what it made in the source. */
+    public void drop() {
+        try (Threads threads = new Threads(spec.name());
+                Target target = links.target().get()) {
+            new Removal(spec, target, Tuning.DEFAULT).run(Runner.processName(), threads::idle);
+        } catch (FencedException e) {
+            throw new UnavailableException("A run started while the pipeline was being dropped.", e);
+        }
+        try (Source source = links.source().get()) {
+            source.drop();
+        }
+    }
+
+    private static <T> @Nullable T unlessRefused(Supplier<T> open, List<Problem> problems) {
+        try {
+            return open.get();
+        } catch (RefusedException e) {
+            problems.addAll(e.problems());
+            return null;
+        }
+    }
+
+    private static <T> T unwrapped(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (SourceFailure e) {
+            throw e.failure();
+        }
+    }
+}

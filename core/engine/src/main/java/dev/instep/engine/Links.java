@@ -1,0 +1,42 @@
+package dev.instep.engine;
+
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.spi.Endpoint;
+import dev.instep.spi.Provider;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.source.SourceProvider;
+import dev.instep.spi.target.Target;
+import dev.instep.spi.target.TargetProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+
+/** Opens a pipeline's source and target, anew each time. */
+public record Links(Supplier<Source> source, Supplier<Target> target) {
+    /** Finds the adapters for a pipeline's URL schemes, without connecting. */
+    public static Links of(PipelineSpec spec) {
+        Provider<Source> source = find(SourceProvider.class, "source", spec.source());
+        Provider<Target> target = find(TargetProvider.class, "target", spec.target());
+        return new Links(() -> source.open(spec.source(), spec.name()), () -> target.open(spec.target(), spec.name()));
+    }
+
+    /** Connects to a database outside any pipeline. */
+    public static Source openSource(Endpoint endpoint) {
+        return find(SourceProvider.class, "source", endpoint).open(endpoint, PipelineSpec.DEFAULT_NAME);
+    }
+
+    private static <P extends Provider<?>> P find(Class<P> type, String role, Endpoint endpoint) {
+        List<String> known = new ArrayList<>();
+        for (P provider : ServiceLoader.load(type)) {
+            if (provider.schemes().contains(endpoint.scheme())) {
+                return provider;
+            }
+            provider.schemes().forEach(scheme -> known.add(scheme + "://"));
+        }
+        throw new RefusedException(
+                "Instep has no " + role + " for " + endpoint.scheme() + ":// URLs.",
+                "Use one of: " + String.join(", ", known) + ".");
+    }
+}

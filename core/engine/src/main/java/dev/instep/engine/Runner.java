@@ -1,0 +1,124 @@
+package dev.instep.engine;
+
+import dev.instep.engine.pipeline.Pipeline;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.support.Threads;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.UnavailableException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one pipeline on the calling thread. Used once. */
+public final class Runner {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    private final PipelineSpec spec;
+    private final Links links;
+    private final Threads threads;
+    private final Pipeline pipeline;
+    private volatile boolean stopped;
+
+    /**
+     * Makes a runner that has not connected yet.
+     *
+     * @param sourceMoved accept another source host or database than the stored one, and repair
+     */
+    public Runner(PipelineSpec spec, Links links, boolean sourceMoved) {
+        this.spec = spec;
+        this.links = links;
+        this.threads = new Threads(spec.name());
+        this.pipeline = new Pipeline(spec, links, processName(), sourceMoved, Tuning.DEFAULT, threads);
+    }
+
+    /** A name that tells an operator which process this is, and that no other has. */
+    static String processName() {
+        String host = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "pid");
+        return host.replaceAll("[^\\w.-]", "") + "-" + ProcessHandle.current().pid() + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    }
+
+    /**
+     * Runs until {@link #stop()}, trying again after every failure.
+     *
+     * @throws RefusedException if the pipeline is refused before it ever started
+     */
+    public void run() {
+        try (threads;
+                pipeline) {
+            String told = null;
+            while (!stopped) {
+                long idleMs = pipeline.step();
+                RuntimeException failure = pipeline.failure();
+                if (failure instanceof RefusedException && !pipeline.wasAdmitted()) {
+                    throw failure;
+                }
+                if (failure != null && !failure.toString().equals(told)) {
+                    tell(failure);
+                }
+                told = failure == null ? null : failure.toString();
+                threads.idle(idleMs);
+            }
+        }
+    }
+
+    private void tell(RuntimeException failure) {
+        if (failure instanceof UnavailableException || failure instanceof RefusedException) {
+            LOG.warn("{}: {} Trying again.", spec.name(), failure.getMessage());
+        } else {
+            LOG.error("{}: an internal error, which is worth reporting. Trying again.", spec.name(), failure);
+        }
+    }
+
+    /**
+     * Runs until the target has caught up, or until {@link #stop()}. If another process writes, waits for that one.
+     *
+     * @throws UnavailableException at the first outage
+     * @throws RefusedException at the first refusal
+     */
+    public void runOnce() {
+        runUntil(() -> switch (pipeline.status().state()) {
+            case STANDBY ->
+                new Controls(spec, links)
+                        .await(Duration.ofMillis(Tuning.DEFAULT.leaseMs()))
+                        .isEmpty();
+            case SUPERSEDED -> throw new UnavailableException("A run with a newer file has taken over.");
+            default -> pipeline.hasCaughtUp();
+        });
+    }
+
+    /** Runs until the condition holds after a step, and throws the first failure. */
+    void runUntil(BooleanSupplier done) {
+        try (threads;
+                pipeline) {
+            while (!stopped) {
+                long idleMs = pipeline.step();
+                RuntimeException failure = pipeline.failure();
+                if (failure != null) {
+                    throw failure;
+                }
+                if (done.getAsBoolean()) {
+                    return;
+                }
+                threads.idle(idleMs);
+            }
+        }
+    }
+
+    /** Makes the run return after a clean hand-over. Callable from any thread. */
+    public void stop() {
+        stopped = true;
+        threads.wake();
+    }
+
+    /** Callable from any thread. */
+    public PipelineStatus status() {
+        return pipeline.status();
+    }
+}

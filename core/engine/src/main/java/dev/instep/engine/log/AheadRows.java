@@ -1,0 +1,123 @@
+package dev.instep.engine.log;
+
+import dev.instep.engine.key.RowId;
+import dev.instep.engine.state.Checkpoint;
+import dev.instep.engine.support.Json;
+import dev.instep.engine.view.FollowedTable;
+import dev.instep.engine.view.Reference;
+import dev.instep.engine.view.RowState;
+import dev.instep.spi.row.Row;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.target.Entry;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that were read from the source, and so may be newer than the log's position. Until the log has passed the read,
+ * a logged change to one is read again and not applied, or its key would go back in time.
+ *
+ * <p>Only a position for each table is stored. After a restart, or past a limit, all its rows count as ahead.
+ */
+final class AheadRows {
+    private final int limit;
+    private final Map<FollowedTable, Marks> tables = new LinkedHashMap<>();
+    private boolean changed = true;
+
+    /** Each map is in the order of its positions. */
+    private static final class Marks {
+        final Map<RowId, Position> rows = new LinkedHashMap<>();
+        final Map<Reference, Map<Entry, Position>> parents = new LinkedHashMap<>();
+
+        @Nullable
+        Position all;
+
+        Position latest;
+
+        Marks(Position latest) {
+            this.latest = latest;
+        }
+    }
+
+    AheadRows(int limit) {
+        this.limit = limit;
+    }
+
+    void markAll(FollowedTable table, Position until) {
+        Marks marks = marks(table, until);
+        marks.all = until;
+        marks.rows.clear();
+        marks.parents.clear();
+    }
+
+    void mark(RowState state, Position until) {
+        renew(state.table(), marks(state.table(), until).rows, state.id(), until);
+    }
+
+    /** A parent was seen to be gone before the log says so. Rows logged as referring to it are going to vanish. */
+    void markChildren(Reference reference, Entry parent, Position until) {
+        Map<Entry, Position> parents =
+                marks(reference.child(), until).parents.computeIfAbsent(reference, unused -> new LinkedHashMap<>());
+        renew(reference.child(), parents, parent, until);
+    }
+
+    private <K> void renew(FollowedTable table, Map<K, Position> marks, K key, Position until) {
+        marks.remove(key);
+        marks.put(key, until);
+        if (marks.size() > limit) {
+            markAll(table, until);
+        }
+    }
+
+    private Marks marks(FollowedTable table, Position until) {
+        changed = true;
+        Marks marks = tables.computeIfAbsent(table, unused -> new Marks(until));
+        marks.latest = until;
+        return marks;
+    }
+
+    boolean contains(RowState state) {
+        Marks marks = tables.isEmpty() ? null : tables.get(state.table());
+        if (marks == null) {
+            return false;
+        }
+        if (marks.all != null || marks.rows.containsKey(state.id())) {
+            return true;
+        }
+        Row row = state.row();
+        return row != null
+                && marks.parents.entrySet().stream()
+                        .anyMatch(each ->
+                                each.getKey().mayLink(row, each.getValue().keySet()));
+    }
+
+    /** The log is applied up to this position. */
+    void pass(Position applied) {
+        changed |= tables.values().removeIf(marks -> applied.covers(marks.latest));
+        for (Marks marks : tables.values()) {
+            if (marks.all != null && applied.covers(marks.all)) {
+                marks.all = null;
+            }
+            expire(marks.rows, applied);
+            marks.parents.values().forEach(parents -> expire(parents, applied));
+        }
+    }
+
+    private static void expire(Map<?, Position> marks, Position applied) {
+        Iterator<Position> oldest = marks.values().iterator();
+        while (oldest.hasNext() && applied.covers(oldest.next())) {
+            oldest.remove();
+        }
+    }
+
+    void save(Map<String, String> fields) {
+        if (changed) {
+            changed = false;
+            Map<String, String> saved = new TreeMap<>();
+            tables.forEach((table, marks) -> saved.put(table.name(), marks.latest.text()));
+            fields.put(Checkpoint.AHEAD, Json.write(new Checkpoint.Ahead(saved)));
+        }
+    }
+}

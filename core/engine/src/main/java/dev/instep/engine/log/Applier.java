@@ -1,0 +1,106 @@
+package dev.instep.engine.log;
+
+import dev.instep.engine.agenda.Agenda;
+import dev.instep.engine.batch.Batch;
+import dev.instep.engine.batch.ViewWrites;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.FollowedTable;
+import dev.instep.engine.view.RowState;
+import dev.instep.spi.row.Row;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.Target;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns logged changes into rows' states, and completes a batch with the rows that have to be read from the source. */
+final class Applier {
+    private final AheadRows ahead;
+    private final Rereads rereads;
+    private final Cascades cascades;
+    private final Blueprint blueprint;
+    private final List<Window> windows;
+
+    Applier(Blueprint blueprint, Source source, Agenda agenda, AheadRows ahead, List<Window> windows, Tuning tuning) {
+        this.blueprint = blueprint;
+        this.ahead = ahead;
+        this.windows = windows;
+        this.rereads = new Rereads(source, agenda, tuning);
+        this.cascades = new Cascades(rereads, ahead, agenda, windows, tuning.cascadeRows());
+    }
+
+    void apply(Segment.Change change, Batch batch) {
+        FollowedTable table = change.table();
+        Row before = change.before();
+        Row after = change.after();
+        if (before != null) {
+            if (!table.children().isEmpty()) {
+                cascades.logged(table, before, after);
+            }
+            if (after == null || !table.sameKey(before, after)) {
+                logged(RowState.gone(table, before), false, batch);
+            }
+        }
+        if (after != null) {
+            logged(RowState.present(table, after), change.partial(), batch);
+        }
+    }
+
+    private void logged(RowState state, boolean partial, Batch batch) {
+        if (!partial && !ahead.contains(state)) {
+            assign(state, batch);
+        } else if (!state.table().views().isEmpty()) {
+            reread(state);
+        }
+    }
+
+    void reread(RowState state) {
+        rereads.want(state.table(), state.id(), state.key());
+    }
+
+    private void assign(RowState state, Batch batch) {
+        batch.assign(state);
+        for (int i = 0; i < windows.size(); i++) {
+            if (windows.get(i).table().equals(state.table())) {
+                windows.get(i).touch(state);
+            }
+        }
+    }
+
+    /**
+     * The batch's writes, once nothing that they depend on is left to read.
+     *
+     * @param applied the batch's last commit; null inside a transaction
+     */
+    List<ViewWrites> plan(Batch batch, @Nullable Position applied, Supplier<Target> target) {
+        cascades.startBatch();
+        rereads.resetBudget();
+        Set<List<Object>> asked = new HashSet<>();
+        while (true) {
+            cascades.findChildren(batch, target);
+            if (rereads.isEmpty()) {
+                Batch.Plan plan = batch.plan(target);
+                plan.rereads().forEach((view, rows) -> {
+                    FollowedTable table = blueprint.tableOf(view);
+                    rows.stream()
+                            .filter(id -> asked.add(List.of(table, id)))
+                            .forEach(id -> rereads.want(table, id, table.keyRow(id)));
+                });
+                if (rereads.isEmpty()) {
+                    return plan.writes();
+                }
+            }
+            Rereads.Result result = rereads.read(applied);
+            for (RowState state : result.states()) {
+                assign(state, batch);
+                ahead.mark(state, result.end());
+                cascades.reread(state, result.end());
+            }
+            result.moved().forEach(cascades::moved);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+package dev.instep.engine.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.instep.engine.agenda.Agenda;
+import dev.instep.engine.batch.Batch;
+import dev.instep.engine.batch.Trust;
+import dev.instep.engine.batch.ViewWrites;
+import dev.instep.engine.key.RowId;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.state.Checkpoint;
+import dev.instep.engine.state.Journal;
+import dev.instep.engine.support.Edges;
+import dev.instep.engine.support.Json;
+import dev.instep.engine.support.SourceFailure;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.FollowedTable;
+import dev.instep.engine.view.RowState;
+import dev.instep.spi.source.Chunk;
+import dev.instep.spi.source.LogReader;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.Target;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the log, a segment to a commit, and so holds the position from which every reconcile looks. */
+public final class Follower implements Vantage, Journal.Part, AutoCloseable {
+    private final Source source;
+    private final Journal journal;
+    private final Agenda agenda;
+    private final Trust trust;
+    private final Tuning tuning;
+    private final Edges edges;
+    private final Layouts layouts;
+    private final AheadRows ahead;
+    private final List<Window> windows = new ArrayList<>();
+    private final Applier applier;
+    private final LogQueue queue;
+    private final LogReader reader;
+    private final TransactionSink sink;
+    private final Lag lag;
+    private Position applied;
+    private Checkpoint.Beyond beyond;
+    private Checkpoint.@Nullable Beyond savedBeyond;
+    private boolean unsaved;
+    private boolean outdated;
+    private long changes;
+
+    public Follower(
+            Blueprint blueprint,
+            Source source,
+            Start start,
+            Journal journal,
+            Agenda agenda,
+            Trust trust,
+            Tuning tuning,
+            Edges edges) {
+        this.source = source;
+        this.journal = journal;
+        this.agenda = agenda;
+        this.trust = trust;
+        this.tuning = tuning;
+        this.edges = edges;
+        this.layouts = start.layouts();
+        this.applied = start.position();
+        this.beyond = start.beyond();
+        this.lag = new Lag(edges);
+        this.ahead = new AheadRows(tuning.aheadRows());
+        List<FollowedTable> tables = blueprint.tables();
+        for (FollowedTable table : tables) {
+            Position until = start.ahead().get(table.name());
+            if (until != null) {
+                ahead.markAll(table, until);
+            }
+        }
+        layouts.pass(applied);
+        this.applier = new Applier(blueprint, source, agenda, ahead, windows, tuning);
+        this.queue = new LogQueue(tuning, edges);
+        this.sink = new TransactionSink(tables, queue, tuning, beyond, start.end());
+        this.reader = SourceFailure.guard(() -> source.follow(
+                start.position(),
+                tables.stream().map(start.layouts()::subscription).toList()));
+    }
+
+    public void start() {
+        edges.follow(reader, sink, queue::fail);
+    }
+
+    /** Applies the next segment, if one is waiting. */
+    public boolean step() {
+        Segment segment = queue.poll();
+        if (segment == null) {
+            return false;
+        }
+        Batch batch = batch(false);
+        for (int i = 0; i < segment.changes.size(); i++) {
+            applier.apply(segment.changes.get(i), batch);
+        }
+        for (Segment.Doubt doubt : segment.doubts) {
+            agenda.tableChanged(doubt.table(), doubt.why());
+            if (doubt.layout()) {
+                layouts.forget(doubt.table());
+                outdated = true;
+            }
+        }
+        Position end = segment.position;
+        List<ViewWrites> writes = applier.plan(batch, end, journal::target);
+        unsaved |= !beyond.equals(segment.beyond);
+        beyond = segment.beyond;
+        if (end != null) {
+            unsaved |= !applied.covers(end);
+            applied = end;
+            ahead.pass(end);
+            layouts.pass(end);
+        }
+        changes += segment.changes.size();
+        lag.applied(segment.committedAtMs, end == null);
+        if (!segment.changes.isEmpty() || !segment.doubts.isEmpty()) {
+            commit(writes);
+        }
+        return true;
+    }
+
+    public Position applied() {
+        return applied;
+    }
+
+    public boolean hasApplied(Position position) {
+        return isBetweenTransactions() && applied.covers(position);
+    }
+
+    private boolean isBetweenTransactions() {
+        return beyond.rows() == 0;
+    }
+
+    /** Whether the position has moved, past what is not followed, since the last commit. */
+    public boolean hasUnsavedProgress() {
+        return unsaved;
+    }
+
+    /** Whether a table's layout may have changed, so that the session must start anew. */
+    public boolean isOutdated() {
+        return outdated;
+    }
+
+    public long changes() {
+        return changes;
+    }
+
+    public Lag lag() {
+        return lag;
+    }
+
+    /** Whether the log leaves time for work that can wait. */
+    public boolean isAtEase() {
+        return queue.isEmpty() && lag.isSmall();
+    }
+
+    @Override
+    public boolean canOpen(FollowedTable table) {
+        return isBetweenTransactions() && layouts.isKnown(table);
+    }
+
+    @Override
+    public Window open(FollowedTable table, Function<Source, Chunk> read) {
+        Position opened = applied;
+        Window window = new Window(
+                table,
+                edges.inBackground(() -> {
+                    source.awaitVisible(opened);
+                    Chunk chunk = read.apply(source);
+                    return new Window.Read(chunk, source.end());
+                }),
+                tuning.windowBytes());
+        windows.add(window);
+        return window;
+    }
+
+    @Override
+    public boolean reach(Window window) {
+        Window.Read read = window.read();
+        if (read == null || !hasApplied(requireNonNull(read.end()))) {
+            return false;
+        }
+        Set<RowId> asked = new HashSet<>();
+        while (true) {
+            List<RowState> orphans = window.orphans().stream()
+                    .filter(state -> asked.add(state.id()))
+                    .toList();
+            if (orphans.isEmpty()) {
+                return true;
+            }
+            orphans.forEach(applier::reread);
+            commit(plan(batch(false)));
+        }
+    }
+
+    @Override
+    public void close(Window window) {
+        windows.remove(window);
+    }
+
+    @Override
+    public Target target() {
+        return journal.target();
+    }
+
+    @Override
+    public Batch batch(boolean doubted) {
+        return new Batch(trust, doubted);
+    }
+
+    @Override
+    public List<ViewWrites> plan(Batch batch) {
+        return applier.plan(batch, isBetweenTransactions() ? applied : null, journal::target);
+    }
+
+    @Override
+    public void commit(List<ViewWrites> writes) {
+        journal.commit(writes.stream().map(ViewWrites::writes).toList());
+    }
+
+    @Override
+    public Runnable save(Map<String, String> fields) {
+        Position saved = applied;
+        unsaved = false;
+        fields.put(Checkpoint.POSITION, saved.text());
+        if (!beyond.equals(savedBeyond)) {
+            savedBeyond = beyond;
+            fields.put(Checkpoint.BEYOND, Json.write(beyond));
+        }
+        layouts.save(fields);
+        ahead.save(fields);
+        return () -> source.confirm(saved);
+    }
+
+    @Override
+    public void close() {
+        queue.close();
+        reader.close();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.instep.engine.log;
+
+import dev.instep.engine.state.Checkpoint;
+import dev.instep.engine.support.Json;
+import dev.instep.engine.support.Texts;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.FollowedTable;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.source.Subscription;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The layout that each table's rows are logged in, and from where in the log it is known to hold.
+ *
+ * <p>The source tells only a table's present layout. So when that may differ from the stored one, the table's rows are
+ * passed over up to the log's end, and the table is reconciled instead. No statement needs to be understood.
+ */
+public final class Layouts {
+    private final Map<FollowedTable, String> digests = new LinkedHashMap<>();
+    private final Map<FollowedTable, Position> unknownUntil = new LinkedHashMap<>();
+    private final List<FollowedTable> renewed = new ArrayList<>();
+    private boolean changed = true;
+
+    /**
+     * Compares the tables with their stored layouts.
+     *
+     * @param end the log's end, read after the tables were described
+     */
+    public Layouts(Blueprint blueprint, Map<String, Checkpoint.Layout> stored, Source source, Position end) {
+        for (FollowedTable table : blueprint.tables()) {
+            String digest = Texts.digest(table.table());
+            digests.put(table, digest);
+            Checkpoint.Layout known = stored.get(table.name());
+            if (known == null || !known.digest().equals(digest)) {
+                renewed.add(table);
+                unknownUntil.put(table, end);
+            } else if (known.from() != null) {
+                unknownUntil.put(table, source.position(known.from()));
+            }
+        }
+    }
+
+    /** The tables whose layout is new to the pipeline. */
+    public List<FollowedTable> renewed() {
+        return renewed;
+    }
+
+    Subscription subscription(FollowedTable table) {
+        return table.subscription(unknownUntil.get(table));
+    }
+
+    /** Whether the table's rows are being applied from the log. */
+    boolean isKnown(FollowedTable table) {
+        return digests.containsKey(table) && !unknownUntil.containsKey(table);
+    }
+
+    void forget(FollowedTable table) {
+        changed |= digests.remove(table) != null;
+    }
+
+    /** The log is applied up to this position. */
+    void pass(Position applied) {
+        changed |= unknownUntil.values().removeIf(applied::covers);
+    }
+
+    void save(Map<String, String> fields) {
+        if (changed) {
+            changed = false;
+            Map<String, Checkpoint.Layout> saved = new TreeMap<>();
+            digests.forEach((table, digest) -> {
+                Position from = unknownUntil.get(table);
+                saved.put(table.name(), new Checkpoint.Layout(digest, from == null ? null : from.text()));
+            });
+            fields.put(Checkpoint.LAYOUTS, Json.write(new Checkpoint.Layouts(saved)));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.instep.engine.log;
+
+import dev.instep.engine.batch.Batch;
+import dev.instep.engine.batch.ViewWrites;
+import dev.instep.engine.view.FollowedTable;
+import dev.instep.spi.source.Chunk;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.Target;
+import java.util.List;
+import java.util.function.Function;
+
+/** The point in the log from which a reconcile sees the source and the target as one. */
+public interface Vantage {
+    /** Whether a window on the table may open now. */
+    boolean canOpen(FollowedTable table);
+
+    /** Starts a read in the background. */
+    Window open(FollowedTable table, Function<Source, Chunk> read);
+
+    /** Whether the window's read is done and the target stands where its rows are true. */
+    boolean reach(Window window);
+
+    void close(Window window);
+
+    /** The target, with every commit so far in it. */
+    Target target();
+
+    Batch batch(boolean doubted);
+
+    /** The writes for a batch that is going to be committed. */
+    List<ViewWrites> plan(Batch batch);
+
+    void commit(List<ViewWrites> writes);
+}

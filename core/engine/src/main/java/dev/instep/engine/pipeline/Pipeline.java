@@ -1,0 +1,281 @@
+package dev.instep.engine.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.instep.engine.Links;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.state.Checkpoint;
+import dev.instep.engine.state.Writer;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.support.Edges;
+import dev.instep.engine.support.Json;
+import dev.instep.engine.support.SourceFailure;
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.UnavailableException;
+import dev.instep.spi.source.LogLostException;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.FencedException;
+import dev.instep.spi.target.StoredState;
+import dev.instep.spi.target.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One process's pipeline, as a machine that one thread steps. It stands by while another process writes, and else runs
+ * sessions. On any failure it drops what failed and starts again from what the target holds.
+ */
+public final class Pipeline implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+    private final PipelineSpec spec;
+    private final Links links;
+    private final String name;
+    private final boolean sourceMoved;
+    private final Tuning tuning;
+    private final Edges edges;
+    private final long bornAtMs;
+    private final Succession succession;
+    private final Trouble trouble;
+    private @Nullable Identity identity;
+    private @Nullable Target target;
+    private @Nullable Source source;
+    private @Nullable Writer writer;
+    private @Nullable Session session;
+    private @Nullable String logLost;
+    private boolean fenced;
+    private boolean admitted;
+    private Totals totals = new Totals(0, 0);
+    private PipelineStatus lastWorking;
+    private volatile PipelineStatus status;
+
+    /**
+     * Makes a pipeline that has not connected yet.
+     *
+     * @param name this process's name as a writer, unlike any other's
+     * @param sourceMoved accept another source host or database than the stored one
+     */
+    public Pipeline(PipelineSpec spec, Links links, String name, boolean sourceMoved, Tuning tuning, Edges edges) {
+        this.spec = spec;
+        this.links = links;
+        this.name = name;
+        this.sourceMoved = sourceMoved;
+        this.tuning = tuning;
+        this.edges = edges;
+        this.bornAtMs = edges.nowMs();
+        this.succession = new Succession(spec);
+        this.trouble = new Trouble(spec.name(), edges);
+        this.lastWorking = PipelineStatus.of(spec.name(), PipelineStatus.State.STARTING, null);
+        this.status = lastWorking;
+    }
+
+    /**
+     * Does a bounded amount of work. No failure is thrown; see {@link #failure()}.
+     *
+     * @return how long there is nothing to do, unless {@link Edges#wake()} is called
+     */
+    public long step() {
+        return surviving(() -> Math.max(0, session == null ? prepare() : work(session)), 0L);
+    }
+
+    /** What went wrong last, until the pipeline works again. Anything but a refusal or an outage is a bug. */
+    public @Nullable RuntimeException failure() {
+        return trouble.failure();
+    }
+
+    /** Whether the pipeline has ever written or stood by. */
+    public boolean wasAdmitted() {
+        return admitted;
+    }
+
+    /** Callable from any thread. */
+    public PipelineStatus status() {
+        return status;
+    }
+
+    /** Whether all that was committed before the present session started is stored, and no load or repair is due. */
+    public boolean hasCaughtUp() {
+        return surviving(() -> session != null && session.hasCaughtUp(), false);
+    }
+
+    private <T> T surviving(Supplier<T> work, T otherwise) {
+        try {
+            return work.get();
+        } catch (SourceFailure e) {
+            dropSource();
+            if (e.failure() instanceof LogLostException lost) {
+                // A second loss in a row waits like any other failure.
+                if (logLost != null || trouble.failure() != null) {
+                    fail(new UnavailableException("The log is lost: " + lost.getMessage()));
+                }
+                logLost = lost.getMessage();
+            } else {
+                fail(e.failure());
+            }
+        } catch (FencedException e) {
+            LOG.warn("{}: stopped writing: {}", spec.name(), e.getMessage());
+            fenced = true;
+            dropAll();
+            status = lastWorking.halted(PipelineStatus.State.STARTING, e.getMessage(), null, 0);
+        } catch (RuntimeException e) {
+            dropAll();
+            fail(e);
+        }
+        return otherwise;
+    }
+
+    private long work(Session current) {
+        if (trouble.failure() != null && current.isHealthy()) {
+            trouble.over();
+        }
+        long idleMs = current.step(trouble.message());
+        status = current.status();
+        lastWorking = trouble.failure() == null ? status : lastWorking;
+        if (current.isOutdated()) {
+            requireNonNull(writer).target();
+            dropSource();
+        }
+        return idleMs;
+    }
+
+    private long prepare() {
+        long waitMs = trouble.waitMs();
+        if (waitMs > 0) {
+            status = lastWorking.halted(
+                    PipelineStatus.State.FAILING, trouble.message(), writer == null ? null : name, trouble.lastingMs());
+            if (writer != null) {
+                writer.commitAlone(List.of(), Map.of(Checkpoint.STATUS, Json.write(status)), null);
+            }
+            return Math.min(waitMs, tuning.heartbeatMs());
+        }
+        if (target == null) {
+            target = links.target().get();
+        }
+        Target store = writer == null ? target : writer.target();
+        if (identity == null) {
+            identity = new Identity(spec, name, store.clockMs() - (edges.nowMs() - bornAtMs), tuning, edges);
+        }
+        if (writer != null || shouldWrite(store, identity)) {
+            openSession(store, identity);
+            return 0;
+        }
+        return tuning.heartbeatMs();
+    }
+
+    private boolean shouldWrite(Target store, Identity me) {
+        StoredState state = store.state();
+        if (fenced && state.writer() != null && !name.equals(state.writer())) {
+            succession.deposed(me);
+        }
+        fenced = false;
+        Succession.Role role = succession.role(state, me);
+        if (role == Succession.Role.WRITER) {
+            return true;
+        }
+        dropSource();
+        trouble.over();
+        admitted = true;
+        logLost = null;
+        boolean standby = role == Succession.Role.STANDBY;
+        PipelineStatus.State now = standby ? PipelineStatus.State.STANDBY : PipelineStatus.State.SUPERSEDED;
+        String detail = standby
+                ? "Standing by for " + state.writer() + "."
+                : "A run with a newer file has started, so this one writes nothing.";
+        if (status.state() != now) {
+            LOG.info("{}: {}", spec.name(), detail);
+        }
+        status = Checkpoint.status(state).orElse(lastWorking).halted(now, detail, state.writer(), 0);
+        return false;
+    }
+
+    private void openSession(Target store, Identity me) {
+        if (source == null) {
+            source = SourceFailure.guard(links.source());
+        }
+        Source database = source;
+        Admission admission = Admission.of(spec, database, store, sourceMoved, succession.ownsKeys());
+        if (admission.problems().stream().anyMatch(Problem::fatal)) {
+            // The link to the target is sound, so a writer keeps its lease and can say what is wrong.
+            throw SourceFailure.of(new RefusedException(
+                    admission.problems().stream().filter(Problem::fatal).toList()));
+        }
+        StoredState state = admission.state();
+        if (writer == null) {
+            if (!shouldWrite(store, me)) {
+                return;
+            }
+            state = store.claim(name);
+            writer = new Writer(store);
+            succession.claimed(edges.nowMs());
+            if (!Objects.equals(state.manifest(), admission.state().manifest())) {
+                writer.release();
+                dropAll();
+                return;
+            }
+            LOG.info("{}: writing {} to {}", spec.name(), spec.source(), spec.target());
+        } else {
+            // Proves that the lease is still held before the source is asked to prepare anything.
+            writer.commitAlone(List.of(), Map.of(), null);
+            state = store.state();
+        }
+        StoredState stored = state;
+        Resumption resumption = SourceFailure.guard(() -> Resumption.of(spec, admission, stored, database, logLost));
+        session = new Session(me, admission, resumption, database, writer, totals);
+        session.start(trouble.message());
+        succession.started();
+        logLost = null;
+        admitted = true;
+        status = session.status();
+    }
+
+    private void fail(RuntimeException e) {
+        trouble.met(e);
+        status = lastWorking.halted(PipelineStatus.State.FAILING, trouble.message(), null, trouble.lastingMs());
+    }
+
+    private void dropSource() {
+        if (session != null) {
+            totals = session.totals();
+            // The last commit's confirmation is passed to the source, so a closed source must bear that.
+            session.close();
+            session = null;
+        }
+        if (source != null) {
+            source.close();
+            source = null;
+        }
+    }
+
+    private void dropAll() {
+        dropSource();
+        writer = null;
+        if (target != null) {
+            target.close();
+            target = null;
+        }
+    }
+
+    /** Stores all progress and hands the lease over, if the target allows. */
+    @Override
+    public void close() {
+        try {
+            if (session != null) {
+                session.save();
+            }
+            if (writer != null) {
+                writer.release();
+            }
+        } catch (FencedException | UnavailableException | RefusedException e) {
+            LOG.warn("{}: could not hand the lease over, so it will lapse: {}", spec.name(), e.getMessage());
+        } finally {
+            dropAll();
+            status = status.halted(PipelineStatus.State.STOPPED, null, null, 0);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.instep.engine.pipeline;
+
+import dev.instep.engine.support.Edges;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The failure that a pipeline is trying to get over, and when it tries again. */
+final class Trouble {
+    private static final Logger LOG = LoggerFactory.getLogger(Trouble.class);
+    private static final long FIRST_DELAY_MS = 100;
+    private static final long MAX_DELAY_MS = 2000;
+
+    private final String pipeline;
+    private final Edges edges;
+    private @Nullable RuntimeException failure;
+    private long delayMs;
+    private long retryAtMs;
+    private long sinceMs;
+
+    Trouble(String pipeline, Edges edges) {
+        this.pipeline = pipeline;
+        this.edges = edges;
+    }
+
+    void met(RuntimeException now) {
+        if (failure == null) {
+            sinceMs = edges.nowMs();
+        }
+        failure = now;
+        delayMs = Math.min(MAX_DELAY_MS, Math.max(FIRST_DELAY_MS, delayMs * 2));
+        retryAtMs = edges.nowMs() + delayMs;
+    }
+
+    void over() {
+        if (failure != null) {
+            LOG.info("{}: working again", pipeline);
+        }
+        failure = null;
+        delayMs = 0;
+    }
+
+    @Nullable
+    RuntimeException failure() {
+        return failure;
+    }
+
+    @Nullable
+    String message() {
+        return failure == null ? null : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    }
+
+    long waitMs() {
+        return retryAtMs - edges.nowMs();
+    }
+
+    long lastingMs() {
+        return edges.nowMs() - sinceMs;
+    }
+}

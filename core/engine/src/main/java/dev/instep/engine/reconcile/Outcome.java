@@ -1,0 +1,50 @@
+package dev.instep.engine.reconcile;
+
+import dev.instep.engine.batch.Batch;
+import dev.instep.engine.batch.ViewWrites;
+import dev.instep.engine.log.Vantage;
+import java.util.List;
+
+/** What becomes of a pass's batches: compared or not, and written or not. */
+final class Outcome {
+    private final Vantage vantage;
+    private final boolean mends;
+    private final Findings findings = new Findings();
+    private long mended;
+
+    Outcome(Vantage vantage, boolean mends) {
+        this.vantage = vantage;
+        this.mends = mends;
+    }
+
+    Findings findings() {
+        return findings;
+    }
+
+    /** The entries mended since the last call. */
+    long takeMended() {
+        long taken = mended;
+        mended = 0;
+        return taken;
+    }
+
+    /** Writes a batch into views that hold nothing else of its rows. */
+    void load(Batch batch) {
+        vantage.commit(vantage.plan(batch));
+    }
+
+    /** Finds a batch's differences from the target, and mends them if the pass does. */
+    void reconcile(Batch batch) {
+        List<ViewWrites> planned =
+                mends ? vantage.plan(batch) : batch.plan(vantage::target).writes();
+        List<ViewWrites> differences =
+                planned.isEmpty() ? planned : Differences.of(planned, vantage.target(), findings);
+        if (mends && !differences.isEmpty()) {
+            differences.stream()
+                    .map(ViewWrites::writes)
+                    .filter(writes -> writes.space().visible())
+                    .forEach(writes -> mended += writes.entries().size());
+            vantage.commit(differences);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.instep.engine.reconcile;
+
+import dev.instep.engine.agenda.Progress;
+import dev.instep.engine.log.Vantage;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.View;
+
+/** One reconcile of some views: a scan of their tables, then a sweep of their entries. Nothing is emptied first. */
+public final class Pass {
+    private final Progress progress;
+    private final Pace pace;
+    private final Outcome outcome;
+    private final Phase scan;
+    private final Phase sweep;
+
+    /**
+     * Takes up a pass where its progress stands.
+     *
+     * @param mends whether differences are written as well as counted
+     */
+    public Pass(Progress progress, boolean mends, Blueprint blueprint, Vantage vantage, Pace pace) {
+        this.progress = progress;
+        this.pace = pace;
+        this.outcome = new Outcome(vantage, mends);
+        this.scan = new Scan(progress, blueprint, vantage, pace, outcome);
+        this.sweep = new Sweep(progress, blueprint, vantage, pace, outcome);
+    }
+
+    /** Does a bounded amount of work, and tells whether there was any to do. */
+    public boolean step() {
+        return !done() && (progress.scanning().isEmpty() ? sweep : scan).step();
+    }
+
+    public boolean done() {
+        return progress.done();
+    }
+
+    /** When it can go on, if it is waiting for time to pass. */
+    public long wakeAtMs() {
+        return pace.wakeAtMs();
+    }
+
+    public Findings findings() {
+        return outcome.findings();
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    long takeMended() {
+        return outcome.takeMended();
+    }
+
+    void suspend() {
+        scan.suspend();
+        sweep.suspend();
+    }
+
+    public PipelineStatus.PassStatus status(String purpose, long estimatedRows) {
+        return new PipelineStatus.PassStatus(
+                purpose,
+                progress.views().keySet().stream()
+                        .filter(view -> view.kind() != null)
+                        .map(View::name)
+                        .toList(),
+                progress.scanning().stream()
+                        .findFirst()
+                        .map(view -> view.table().name())
+                        .orElse(null),
+                progress.rows(),
+                Math.max(progress.rows(), estimatedRows),
+                pace.paused());
+    }
+}

@@ -1,0 +1,272 @@
+package dev.instep.engine.reconcile;
+
+import dev.instep.engine.agenda.Agenda;
+import dev.instep.engine.agenda.Progress;
+import dev.instep.engine.log.Follower;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.spec.Tuning;
+import dev.instep.engine.state.Due;
+import dev.instep.engine.state.Journal;
+import dev.instep.engine.state.Manifest;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Report;
+import dev.instep.engine.support.Edges;
+import dev.instep.engine.support.Json;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.View;
+import dev.instep.spi.target.Target;
+import dev.instep.spi.target.Writes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides which pass runs. Loads, repairs and removals come first; then one request at a time; and when nothing else
+ * wants the source, the audit.
+ */
+public final class Reconciler {
+    private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+
+    /** From this many differences on, a view is repaired at full speed rather than at the audit's. */
+    private static final int AUDIT_ALARM = 100;
+
+    private final PipelineSpec spec;
+    private final Blueprint blueprint;
+    private final Follower follower;
+    private final Agenda agenda;
+    private final Journal journal;
+    private final Tuning tuning;
+    private final Edges edges;
+    private final Manifest manifest;
+    private final Purge purge;
+    private final Pace loadPace;
+    private final Map<Progress, Pass> required = new LinkedHashMap<>();
+    private @Nullable Asked asked;
+    private @Nullable Pass audit;
+    private long auditAtMs;
+    private long mended;
+
+    private record Asked(String id, Request request, Pass pass) {}
+
+    public Reconciler(
+            PipelineSpec spec,
+            Blueprint blueprint,
+            Manifest manifest,
+            Follower follower,
+            Agenda agenda,
+            Journal journal,
+            Tuning tuning,
+            Edges edges) {
+        this.spec = spec;
+        this.blueprint = blueprint;
+        this.manifest = manifest;
+        this.follower = follower;
+        this.agenda = agenda;
+        this.journal = journal;
+        this.tuning = tuning;
+        this.edges = edges;
+        this.purge = new Purge(manifest.retired(), manifest.views(), tuning.chunkRows());
+        this.loadPace = new Pace(spec.loadRate(), spec.memoryLimit(), tuning, edges);
+        long last = agenda.auditedAtMs();
+        this.auditAtMs = Math.min(last == 0 ? Long.MAX_VALUE : last, edges.nowMs()) + tuning.auditIntervalMs();
+    }
+
+    /** Does a bounded amount of work, and tells whether there was any to do. */
+    public boolean step() {
+        if (!agenda.settled()) {
+            suspendAudit();
+            if (asked != null && !asked.pass.done()) {
+                // What it has seen so far may be out of date. The request stays in the mailbox, and starts again.
+                asked.pass.suspend();
+                asked = asked.request.mend() ? asked : null;
+            }
+            boolean worked = stepRequired();
+            return stepPurge() || worked;
+        }
+        if (asked != null) {
+            suspendAudit();
+            return stepAsked(asked);
+        }
+        return stepAudit();
+    }
+
+    private boolean stepRequired() {
+        boolean worked = false;
+        for (Progress progress : List.copyOf(agenda.passes())) {
+            Pass pass = required.computeIfAbsent(
+                    progress, unused -> new Pass(progress, true, blueprint, follower, loadPace));
+            worked |= advance(pass);
+            if (pass.done()) {
+                required.remove(progress);
+                if (agenda.settled()) {
+                    LOG.info(
+                            "{}: every view is complete, after {} rows; following the log",
+                            spec.name(),
+                            progress.rows());
+                }
+            }
+        }
+        return worked;
+    }
+
+    private boolean stepPurge() {
+        if (purge.done()) {
+            return false;
+        }
+        List<Writes> removals = purge.next(journal.target());
+        if (purge.done()) {
+            agenda.retiredRemoved();
+            journal.note(manifest.with(manifest.views(), List.of()));
+        }
+        if (purge.done() || !removals.isEmpty()) {
+            journal.commit(removals);
+        }
+        return true;
+    }
+
+    private boolean advance(Pass pass) {
+        boolean worked = pass.step();
+        mended += pass.takeMended();
+        return worked;
+    }
+
+    /** Takes up a request, or drops one that was withdrawn. */
+    public void readMail() {
+        Map<String, String> pending = new TreeMap<>(journal.target().mailbox().pending());
+        if (asked != null && !pending.containsKey(asked.id)) {
+            asked.pass.suspend();
+            asked = null;
+        }
+        if (asked == null && !pending.isEmpty() && agenda.settled()) {
+            String id = pending.keySet().iterator().next();
+            Json.read(pending.get(id), Request.class)
+                    .ifPresentOrElse(
+                            request -> start(id, request),
+                            () -> journal.target().mailbox().withdraw(id));
+        }
+    }
+
+    private void start(String id, Request request) {
+        Pace pace = new Pace(
+                spec.loadRate(), request.mend() ? spec.memoryLimit() : Double.POSITIVE_INFINITY, tuning, edges);
+        asked = new Asked(
+                id,
+                request,
+                new Pass(
+                        Progress.checking(request.views(blueprint), "asked for"),
+                        request.mend(),
+                        blueprint,
+                        follower,
+                        pace));
+    }
+
+    private boolean stepAsked(Asked current) {
+        if (!current.pass.done()) {
+            return advance(current.pass);
+        }
+        // Proves that the lease was held throughout, so that no other writer's changes were taken for differences.
+        journal.commit(List.of());
+        Target target = journal.target();
+        if (agenda.settled() && !journal.hasDamage()) {
+            Report report = current.pass
+                    .findings()
+                    .report(spec.name(), current.request.mend(), current.request.views(blueprint));
+            target.mailbox().answer(current.id, Json.write(report));
+            asked = null;
+        }
+        return true;
+    }
+
+    private boolean stepAudit() {
+        Progress progress = agenda.audit();
+        if (spec.auditRate() == 0 || (progress == null && edges.nowMs() < auditAtMs) || !follower.isAtEase()) {
+            suspendAuditIfBehind();
+            return false;
+        }
+        if (audit == null) {
+            Pace pace = new Pace(spec.auditRate(), spec.memoryLimit(), tuning, edges);
+            audit = new Pass(progress == null ? agenda.startAudit() : progress, true, blueprint, follower, pace);
+        }
+        Pass pass = audit;
+        List<View> views = List.copyOf(pass.progress().views().keySet());
+        if (!advance(pass) && !pass.done()) {
+            return false;
+        }
+        for (View view : views) {
+            Report.ViewReport found = pass.findings().report(view);
+            if (found.state() > 0 || found.differences() >= AUDIT_ALARM) {
+                agenda.viewDoubted(view, "the audit found it damaged");
+                pass.progress().swept();
+            }
+        }
+        if (pass.done()) {
+            endAudit(pass, views);
+        }
+        return true;
+    }
+
+    private void endAudit(Pass pass, List<View> views) {
+        views.stream()
+                .map(pass.findings()::report)
+                .filter(found -> found.differences() > 0)
+                .forEach(found -> LOG.warn(
+                        "{}: the audit mended {} differences in '{}': {}",
+                        spec.name(),
+                        found.differences(),
+                        found.view(),
+                        String.join("; ", found.examples())));
+        pass.suspend();
+        audit = null;
+        agenda.endAudit(edges.nowMs());
+        auditAtMs = edges.nowMs() + tuning.auditIntervalMs();
+    }
+
+    /** An open window costs something for every change, which a backlog should not pay. */
+    private void suspendAuditIfBehind() {
+        if (audit != null && !follower.lag().isSmall()) {
+            audit.suspend();
+        }
+    }
+
+    private void suspendAudit() {
+        if (audit != null) {
+            audit.suspend();
+        }
+    }
+
+    /** When a pass that is waiting for time to pass can go on. */
+    public long wakeAtMs() {
+        return Math.min(
+                loadPace.wakeAtMs(),
+                Math.min(
+                        asked == null ? Long.MAX_VALUE : asked.pass.wakeAtMs(),
+                        audit == null ? Long.MAX_VALUE : audit.wakeAtMs()));
+    }
+
+    /** The entries that passes have mended. */
+    public long mended() {
+        return mended;
+    }
+
+    /** The passes under way; {@code estimate} guesses at the rows of some views' tables. */
+    public List<PipelineStatus.PassStatus> status(ToLongFunction<Progress> estimate) {
+        List<PipelineStatus.PassStatus> passes = new ArrayList<>();
+        required.forEach((progress, pass) -> passes.add(pass.status(
+                progress.views().values().stream().anyMatch(Due::loading) ? "load" : "repair",
+                estimate.applyAsLong(progress))));
+        if (asked != null) {
+            passes.add(asked.pass.status(
+                    asked.request.mend() ? "mend" : "verify", estimate.applyAsLong(asked.pass.progress())));
+        }
+        if (audit != null) {
+            passes.add(audit.status("audit", estimate.applyAsLong(audit.progress())));
+        }
+        return passes;
+    }
+}

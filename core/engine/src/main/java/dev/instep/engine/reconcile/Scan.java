@@ -1,0 +1,99 @@
+package dev.instep.engine.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.instep.engine.agenda.Progress;
+import dev.instep.engine.batch.Batch;
+import dev.instep.engine.log.Vantage;
+import dev.instep.engine.log.Window;
+import dev.instep.engine.state.Due;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.engine.view.FollowedTable;
+import dev.instep.engine.view.RowState;
+import dev.instep.engine.view.View;
+import dev.instep.spi.row.Row;
+import dev.instep.spi.source.Chunk;
+import dev.instep.spi.source.Selection;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Walks the source's tables in key order, and holds the target against each chunk. Finds what is missing or wrong. */
+final class Scan implements Phase {
+    /** One chunk is read while the one before it is written. */
+    private static final int MAX_WINDOWS = 2;
+
+    private final Progress progress;
+    private final Blueprint blueprint;
+    private final Vantage vantage;
+    private final Pace pace;
+    private final Outcome outcome;
+    private final Deque<Window> windows = new ArrayDeque<>();
+
+    Scan(Progress progress, Blueprint blueprint, Vantage vantage, Pace pace, Outcome outcome) {
+        this.progress = progress;
+        this.blueprint = blueprint;
+        this.vantage = vantage;
+        this.pace = pace;
+        this.outcome = outcome;
+    }
+
+    @Override
+    public boolean step() {
+        List<View> views = progress.scanning();
+        boolean opened = open(blueprint.tableOf(views.get(0)));
+        Window first = windows.peek();
+        if (first == null || !vantage.reach(first) || !pace.mayWrite(vantage::target)) {
+            return opened;
+        }
+        if (first.overflowed()) {
+            suspend();
+        } else {
+            apply(first, views);
+            vantage.close(windows.remove());
+        }
+        return true;
+    }
+
+    private boolean open(FollowedTable table) {
+        if (windows.size() >= MAX_WINDOWS || !pace.mayRead() || !vantage.canOpen(table)) {
+            return false;
+        }
+        Window.Read last = windows.isEmpty() ? null : windows.getLast().read();
+        if (!windows.isEmpty() && (last == null || last.chunk().next() == null)) {
+            return false;
+        }
+        String cursor = last == null ? progress.cursor() : last.chunk().next();
+        Selection selection = table.selection();
+        int rows = pace.rows();
+        pace.spend(rows);
+        windows.add(vantage.open(table, source -> source.scan(selection, cursor, rows)));
+        return true;
+    }
+
+    private void apply(Window window, List<View> views) {
+        Chunk chunk = requireNonNull(window.read()).chunk();
+        boolean compares = views.stream().map(progress.views()::get).anyMatch(Due::dirty);
+        Batch batch = vantage.batch(compares);
+        for (Row row : chunk.rows()) {
+            RowState state = window.latest(RowState.present(window.table(), row));
+            for (int i = 0; i < views.size(); i++) {
+                batch.assign(views.get(i), state, !compares);
+            }
+        }
+        if (compares) {
+            views.forEach(view -> outcome.findings().compared(view, chunk.rows().size()));
+            outcome.reconcile(batch);
+            progress.advance(chunk.rows().size(), chunk.next());
+        } else {
+            progress.advance(chunk.rows().size(), chunk.next());
+            outcome.load(batch);
+        }
+    }
+
+    @Override
+    public void suspend() {
+        windows.forEach(vantage::close);
+        windows.clear();
+    }
+}

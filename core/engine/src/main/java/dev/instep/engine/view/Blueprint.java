@@ -1,0 +1,160 @@
+package dev.instep.engine.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.instep.engine.spec.ViewSpec;
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.row.Cascade;
+import dev.instep.spi.row.Table;
+import dev.instep.spi.source.Source;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline's views, compiled for its tables as they are now, with the parents whose cascades reach them. */
+public final class Blueprint {
+    private final Map<String, FollowedTable> tables = new TreeMap<>();
+    private final Map<String, View> views = new LinkedHashMap<>();
+    private final Map<String, List<String>> fieldsByName = new LinkedHashMap<>();
+    private final Map<String, Table> described = new HashMap<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    private Blueprint() {}
+
+    /** Compiles what it can; {@link #problems()} tells of the rest. */
+    public static Blueprint compile(List<ViewSpec> specs, Source source) {
+        Blueprint blueprint = new Blueprint();
+        Map<ViewSpec, ViewCompiler> compilers = new LinkedHashMap<>();
+        for (ViewSpec spec : specs) {
+            blueprint.attempt("View '" + spec.name() + "'", () -> {
+                ViewCompiler compiler = new ViewCompiler(spec);
+                blueprint
+                        .fieldsByName
+                        .computeIfAbsent(spec.from(), name -> new ArrayList<>())
+                        .addAll(compiler.fields());
+                compilers.put(spec, compiler);
+            });
+        }
+        compilers.forEach((spec, compiler) -> blueprint.attempt("View '" + spec.name() + "'", () -> {
+            FollowedTable table = blueprint.follow(spec.from(), source);
+            blueprint.add(table, compiler.compile(table.table()));
+        }));
+        blueprint.linkCascades(source);
+        return blueprint;
+    }
+
+    public List<Problem> problems() {
+        return problems;
+    }
+
+    /** In the order of the subscriptions. */
+    public List<FollowedTable> tables() {
+        return List.copyOf(tables.values());
+    }
+
+    public List<Table> layouts() {
+        return tables.values().stream().map(FollowedTable::table).toList();
+    }
+
+    /** The declared views in the file's order, then the indexes of references. */
+    public List<View> views() {
+        return List.copyOf(views.values());
+    }
+
+    public List<Footprint> footprints() {
+        return views.values().stream().map(View::footprint).toList();
+    }
+
+    public @Nullable View view(String id) {
+        return views.get(id);
+    }
+
+    public FollowedTable tableOf(View view) {
+        return requireNonNull(tables.get(view.table().name()));
+    }
+
+    /** Whether every table still has the layout that was compiled for. */
+    public boolean isCurrent(Source source) {
+        return described.entrySet().stream()
+                .allMatch(table -> describe(table.getKey(), source).equals(table.getValue()));
+    }
+
+    private Table describe(String name, Source source) {
+        return source.describe(
+                name,
+                fieldsByName.getOrDefault(name, List.of()).stream()
+                        .distinct()
+                        .sorted()
+                        .toList());
+    }
+
+    private FollowedTable follow(String name, Source source) {
+        Table table = described.computeIfAbsent(name, unused -> describe(name, source));
+        return tables.computeIfAbsent(table.name(), unused -> new FollowedTable(table));
+    }
+
+    private void add(FollowedTable table, View view) {
+
+        for (View other : views.values()) {
+            if (other.overlaps(view)) {
+                throw new RefusedException(
+                        "It could give the same keys as the view '" + other.name() + "'.",
+                        "Give one of them another prefix or suffix.");
+            }
+        }
+        views.put(view.id(), view);
+        table.add(view);
+    }
+
+    private void linkCascades(Source source) {
+        Set<FollowedTable> seen = new HashSet<>(tables.values());
+        Deque<FollowedTable> open = new ArrayDeque<>(tables.values());
+        while (!open.isEmpty()) {
+            FollowedTable child = open.remove();
+            for (Cascade cascade : child.table().cascades()) {
+                attempt("The cascading foreign key from " + child.name() + " to " + cascade.parent(), () -> {
+                    FollowedTable parent = follow(cascade.parent(), source);
+                    link(parent, child, cascade);
+                    if (seen.add(parent)) {
+                        open.add(parent);
+                    }
+                });
+            }
+        }
+    }
+
+    private void link(FollowedTable parent, FollowedTable child, Cascade cascade) {
+        View compiled = ViewCompiler.referenceIndex(child.table(), cascade);
+        View index = views.computeIfAbsent(compiled.id(), id -> {
+            child.add(compiled);
+            return compiled;
+        });
+        List<Integer> parentColumns =
+                cascade.parentColumns().stream().map(parent.table()::indexOf).toList();
+        if (parentColumns.contains(-1)) {
+            throw new RefusedException(
+                    "It refers to a column that " + parent.name() + " lacks.",
+                    "Drop the foreign key, or make it anew.");
+        }
+        FollowedTable.link(new Reference(
+                parent, parentColumns, child, cascade.columns(), index, cascade.onDelete(), cascade.onUpdate()));
+    }
+
+    private void attempt(String subject, Runnable step) {
+        try {
+            step.run();
+        } catch (RefusedException e) {
+            e.problems()
+                    .forEach(problem -> problems.add(Problem.error(subject + ": " + problem.cause(), problem.cure())));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.instep.engine.view;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.instep.engine.key.RowId;
+import dev.instep.engine.spec.ViewKind;
+import dev.instep.spi.target.Entry;
+import dev.instep.spi.target.Shape;
+import dev.instep.spi.target.Space;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a view lives in the target. A view uses only those that it needs.
+ *
+ * @param visible what readers see; null for an index of references
+ * @param ledger row to the places that it gives
+ * @param givers place to the rows that give it, with their scores
+ * @param aside what the view cannot hold, with the reason
+ */
+public record Spaces(@Nullable Space visible, Space ledger, Space givers, Space aside) {
+    /** The key in {@link #aside} whose members are rows. */
+    public static final byte[] UNFIT_ROWS = "rows".getBytes(US_ASCII);
+
+    /** The key in {@link #aside} whose members are places that several rows give. */
+    public static final byte[] CONTESTED_KEYS = "keys".getBytes(US_ASCII);
+
+    public static final List<byte[]> ASIDE_KEYS = List.of(UNFIT_ROWS, CONTESTED_KEYS);
+
+    private static final int ROWS_TO_A_BUCKET = 64;
+    private static final int NUMBERED_BUCKETS = 1 << 18;
+    private static final int HASHED_BUCKETS = 1 << 16;
+
+    public static Spaces of(Footprint view) {
+        ViewKind kind = view.kind();
+        return new Spaces(
+                kind == null ? null : new Space(view.id(), kind.shape(), view.pattern()),
+                new Space(view.id() + ".l", Shape.MAP, null),
+                new Space(view.id() + ".g", kind == ViewKind.ZSET ? Shape.RANKING : Shape.SET, null),
+                new Space(view.id() + ".a", Shape.MAP, null));
+    }
+
+    public List<Space> all() {
+        return visible == null ? List.of(ledger, givers, aside) : List.of(visible, ledger, givers, aside);
+    }
+
+    /**
+     * A row's place in the ledger. Small maps are stored compactly, so rows are spread over many; neighbouring numbers
+     * share one, so that a load writes few.
+     */
+    public static Entry ledgerPlace(RowId row) {
+        long number = 0;
+        for (byte digit : row.bytes()) {
+            number = number < 0 || digit < '0' || digit > '9' ? -1 : number * 10 + digit - '0';
+        }
+        long bucket = number >= 0
+                ? number / ROWS_TO_A_BUCKET % NUMBERED_BUCKETS
+                : Math.floorMod(Arrays.hashCode(row.bytes()), HASHED_BUCKETS);
+        return new Entry(Long.toString(bucket).getBytes(US_ASCII), row.bytes(), null);
+    }
+}
