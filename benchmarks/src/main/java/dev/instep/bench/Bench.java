@@ -1,0 +1,213 @@
+package dev.instep.bench;
+
+import dev.instep.bench.consumer.BinlogScript;
+import dev.instep.bench.consumer.Consumer;
+import dev.instep.bench.consumer.Debezium;
+import dev.instep.bench.consumer.Instep;
+import dev.instep.bench.consumer.Peers;
+import dev.instep.bench.database.DatabaseServer;
+import dev.instep.bench.database.MySql;
+import dev.instep.bench.scenario.Lag;
+import dev.instep.bench.scenario.Report;
+import dev.instep.bench.scenario.Rig;
+import dev.instep.bench.scenario.Throughput;
+import dev.instep.bench.workload.Following;
+import dev.instep.bench.workload.Orders;
+import dev.instep.bench.workload.Workload;
+import dev.instep.kit.InstepProcess;
+import dev.instep.kit.KitException;
+import dev.instep.kit.RedisServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code ./bench} command. */
+@Command(
+        name = "bench",
+        sortOptions = false,
+        description = "Measures Instep beside its peers, checks each result against the database, and prints Markdown.")
+public final class Bench implements Callable<Integer> {
+    enum Scenario {
+        ORDERS,
+        FOLLOWING,
+        LOAD,
+        LAG,
+        VERIFY,
+        AUDIT
+    }
+
+    enum Program {
+        INSTEP,
+        SCRIPT,
+        DEBEZIUM
+    }
+
+    enum Source {
+        MYSQL
+    }
+
+    @Parameters(paramLabel = "SCENARIO", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    private Set<Scenario> scenarios = EnumSet.allOf(Scenario.class);
+
+    @Option(
+            names = "--consumers",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    private Set<Program> programs = EnumSet.allOf(Program.class);
+
+    @Option(names = "--source", paramLabel = "NAME", description = "One of ${COMPLETION-CANDIDATES}.")
+    private Source source = Source.MYSQL;
+
+    @Option(
+            names = "--size",
+            paramLabel = "N",
+            description = "Changes in a backlog, and rows in a load. Default: ${DEFAULT-VALUE}.")
+    private int size = 1_000_000;
+
+    @Option(
+            names = "--repeats",
+            paramLabel = "N",
+            description = "Runs of each consumer; the median is shown. Default: 1.")
+    private int repeats = 1;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "Changes a second for steady lag. Default: ${DEFAULT-VALUE}.")
+    private int steadyRate = 5000;
+
+    @Option(
+            names = "--single-row-statements",
+            description = "Write each row with its own statement, which gives more log events.")
+    private boolean singleRowStatements;
+
+    @Option(
+            names = "--java-opts",
+            paramLabel = "OPTIONS",
+            description =
+                    "For Instep's JVM, such as -XX:StartFlightRecording=settings=profile,filename=. for a profile of each run.")
+    private String javaOptions = System.getenv().getOrDefault("INSTEP_JAVA_OPTS", "");
+
+    @Option(names = "--peers", paramLabel = "DIR", description = "The peers' sources. Default: ../shared/peers.")
+    private Path peersFolder = InstepProcess.root().resolve("../shared/peers").normalize();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() {
+        if (size < 10 * Workload.ROWS_PER_TRANSACTION || repeats < 1 || steadyRate < 1) {
+            System.err.println("--size must be at least 100, and --repeats and --rate at least 1.");
+            return 2;
+        }
+        Report report = new Report();
+        try (DatabaseServer database = startDatabase();
+                RedisServer redis = RedisServer.start()) {
+            List<Consumer> consumers = consumers(database);
+            if (consumers.isEmpty()) {
+                System.err.println("No consumer is left to measure.");
+                return 2;
+            }
+            try {
+                run(new Rig(database, redis, size, repeats, report), consumers);
+            } finally {
+                System.out.println(conditions(database, redis));
+                System.out.print(report.markdown());
+            }
+            return 0;
+        } catch (KitException e) {
+            System.err.println("The benchmark failed. " + e.getMessage());
+            return 1;
+        }
+    }
+
+    private DatabaseServer startDatabase() {
+        return switch (source) {
+            case MYSQL -> new MySql(singleRowStatements);
+        };
+    }
+
+    private List<Consumer> consumers(DatabaseServer database) {
+        List<Consumer> consumers = new ArrayList<>();
+        if (programs.contains(Program.INSTEP)) {
+            System.err.println("Bringing Instep's build up to date ...");
+            InstepProcess.build();
+            consumers.add(new Instep(Instep.NAME, List.of(), javaOptions));
+        }
+        if (programs.equals(Set.of(Program.INSTEP))) {
+            return consumers;
+        }
+        if (!Files.isDirectory(peersFolder)) {
+            System.err.println("Skipping the peers: " + peersFolder + " does not exist. --peers names their folder.");
+            return consumers;
+        }
+        Peers peers = Peers.build(peersFolder, database.debeziumConnector());
+        if (programs.contains(Program.SCRIPT)) {
+            consumers.add(new BinlogScript(peers));
+        }
+        if (programs.contains(Program.DEBEZIUM)) {
+            consumers.add(new Debezium(peers));
+        }
+        return consumers;
+    }
+
+    /** The audit shares the orders backlog, and verify the load's table, so that neither is written twice. */
+    private void run(Rig rig, List<Consumer> consumers) {
+        Throughput throughput = new Throughput(rig);
+        List<Consumer> instep =
+                consumers.stream().filter(Instep.class::isInstance).toList();
+        List<Consumer> onOrders = new ArrayList<>(scenarios.contains(Scenario.ORDERS) ? consumers : List.of());
+        if (scenarios.contains(Scenario.AUDIT) && !instep.isEmpty()) {
+            onOrders.removeAll(instep);
+            onOrders.addAll(
+                    0, List.of(instep.get(0), new Instep(Instep.WITHOUT_AUDIT, List.of("audit: 0"), javaOptions)));
+        }
+        if (!onOrders.isEmpty()) {
+            throughput.backlog(new Orders(), onOrders);
+        }
+        if (scenarios.contains(Scenario.FOLLOWING)) {
+            throughput.backlog(new Following(), consumers);
+        }
+        boolean verify = scenarios.contains(Scenario.VERIFY) && !instep.isEmpty();
+        if (scenarios.contains(Scenario.LOAD) || verify) {
+            throughput.load(scenarios.contains(Scenario.LOAD) ? consumers : instep, verify);
+        }
+        if (scenarios.contains(Scenario.LAG)) {
+            new Lag(rig, steadyRate).run(consumers);
+        }
+    }
+
+    private String conditions(DatabaseServer database, RedisServer redis) {
+        String redisVersion =
+                redis.call(client -> client.info("server")).replaceFirst("(?s).*?redis_version:(\\S+).*", "$1");
+        return String.format(
+                Locale.ROOT,
+                "%s, Redis %s, JDK %s, %d cores. Size %,d; median of %d.%n"
+                        + "Each result shown passed a check against the database: every value for Instep, the number of keys for a peer.",
+                database.description(),
+                redisVersion,
+                System.getProperty("java.version"),
+                Runtime.getRuntime().availableProcessors(),
+                size,
+                repeats);
+    }
+}

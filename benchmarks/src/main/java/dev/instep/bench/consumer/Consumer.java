@@ -1,0 +1,26 @@
+package dev.instep.bench.consumer;
+
+import dev.instep.kit.ChildProcess;
+import java.util.Optional;
+
+/** A program that carries a table to Redis. Its methods return nothing for what it cannot do. */
+public interface Consumer {
+    /** Starts the program on an empty Redis. It can be used again and again, and always starts from the same point. */
+    @FunctionalInterface
+    interface Launch {
+        ChildProcess start();
+    }
+
+    String name();
+
+    /** Notes where the log ends now, while the table and Redis are empty, in order to follow it from there. */
+    Optional<Launch> followFromHere(Job job);
+
+    /** Prepares to copy a table that already has rows. */
+    Optional<Launch> load(Job job);
+
+    /** Whether its values must be exactly right. A peer has a format of its own, so only its keys are counted. */
+    default boolean isCheckedExactly() {
+        return false;
+    }
+}

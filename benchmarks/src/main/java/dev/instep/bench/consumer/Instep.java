@@ -1,0 +1,96 @@
+package dev.instep.bench.consumer;
+
+import dev.instep.kit.ChildProcess;
+import dev.instep.kit.Folders;
+import dev.instep.kit.InstepProcess;
+import dev.instep.kit.KitException;
+import dev.instep.kit.Ports;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import redis.clients.jedis.Jedis;
+
+/**
+ * Instep, through its launcher.
+ *
+ * @param settings further top-level lines of its file
+ * @param javaOptions given to the measured processes only
+ */
+public record Instep(String name, List<String> settings, String javaOptions) implements Consumer {
+    public static final String NAME = "Instep";
+    public static final String WITHOUT_AUDIT = "Instep, audit: 0";
+
+    /** Instep's position is in Redis, so the keys that a run on the empty table leaves are put back for each launch. */
+    @Override
+    public Optional<Launch> followFromHere(Job job) {
+        String file = file(job);
+        InstepProcess once = InstepProcess.run("run", file, "--once", "--listen", Ports.HOST + ":" + Ports.free());
+        if (once.awaitExit() != 0) {
+            throw new KitException("instep run --once failed. " + once);
+        }
+        List<SavedKey> state = job.redis()
+                .call(client -> client.keys("*").stream()
+                        .flatMap(key -> SavedKey.of(client, key).stream())
+                        .toList());
+        return Optional.of(() -> {
+            try (Jedis client = job.redis().client()) {
+                state.forEach(saved -> client.restore(saved.key, saved.millisToLive, saved.dump));
+            }
+            return run(file);
+        });
+    }
+
+    @Override
+    public Optional<Launch> load(Job job) {
+        String file = file(job);
+        return Optional.of(() -> run(file));
+    }
+
+    @Override
+    public boolean isCheckedExactly() {
+        return true;
+    }
+
+    public ChildProcess verify(Job job) {
+        return start("verify", file(job));
+    }
+
+    private ChildProcess run(String file) {
+        return start("run", file, "--listen", Ports.HOST + ":" + Ports.free());
+    }
+
+    private ChildProcess start(String... arguments) {
+        return InstepProcess.start(Map.of("INSTEP_JAVA_OPTS", javaOptions), arguments);
+    }
+
+    private String file(Job job) {
+        List<String> lines = new ArrayList<>(settings);
+        lines.addAll(List.of(
+                "source: " + job.database().url(), "target: " + job.redis().url(), "views:"));
+        job.workload().views().forEach(view -> lines.add("  " + view));
+        Path file = Folders.temporary("bench").resolve("instep.yaml");
+        return KitException.attempt("write " + file, () -> Files.write(file, lines))
+                .toString();
+    }
+
+    private static final class SavedKey {
+        final String key;
+        final long millisToLive;
+        final byte[] dump;
+
+        private SavedKey(String key, long millisToLive, byte[] dump) {
+            this.key = key;
+            this.millisToLive = millisToLive;
+            this.dump = dump;
+        }
+
+        /** Empty if the key has just expired. */
+        static Optional<SavedKey> of(Jedis client, String key) {
+            long millisToLive = Math.max(0, client.pttl(key));
+            return Optional.ofNullable(client.dump(key)).map(dump -> new SavedKey(key, millisToLive, dump));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.instep.bench.database;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A database of one table. Closing drops it. For one thread. */
+public interface Database extends AutoCloseable {
+    /** The URL that Instep is given. */
+    String url();
+
+    /** The settings that point Debezium at the table. */
+    Map<String, String> debeziumSettings();
+
+    /** Commits the transactions in order, as fast as possible. */
+    void write(List<List<Change>> transactions);
+
+    /** Makes the changes, calls {@code beforeCommit}, and commits. */
+    void commit(List<Change> transaction, Runnable beforeCommit);
+
+    /** Inserts rows that no consumer needs to find in the log. */
+    void fill(Change insert);
+
+    /** Reads every row with a plain query, each value as the database's own text. */
+    void scan(Consumer<List<String>> rows);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,125 @@
+package dev.instep.bench.scenario;
+
+import dev.instep.bench.consumer.BinlogScript;
+import dev.instep.bench.consumer.Debezium;
+import dev.instep.bench.consumer.Instep;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/** Collects checked results, announcing each on standard error, and writes their medians as Markdown. */
+public final class Report {
+    record Run(double rate, Usage used, double peakMegabytes, double startUpSeconds) {}
+
+    record Lags(double rate, int samples, double medianMillis, double p99Millis) {}
+
+    private record Line(String scenario, String consumer) {}
+
+    private final Map<Line, List<Run>> runs = new LinkedHashMap<>();
+    private final Map<Line, List<Lags>> lags = new LinkedHashMap<>();
+
+    void add(String scenario, String consumer, Run run) {
+        runs.computeIfAbsent(new Line(scenario, consumer), line -> new ArrayList<>())
+                .add(run);
+        System.err.println(scenario + ", " + consumer + ": " + number(run.rate, 0) + " a second");
+    }
+
+    void add(String phase, String consumer, Lags measured) {
+        lags.computeIfAbsent(new Line(phase, consumer), line -> new ArrayList<>())
+                .add(measured);
+        System.err.println(phase + " lag, " + consumer + ": median " + number(measured.medianMillis, 2) + " ms");
+    }
+
+    public String markdown() {
+        return (runs.isEmpty() ? "" : throughputTable() + comparisons()) + (lags.isEmpty() ? "" : lagTable());
+    }
+
+    /** By nearest rank, except that the median of an even count is the mean of the middle two. */
+    static double quantile(List<Double> values, double share) {
+        List<Double> sorted = values.stream().sorted().toList();
+        int index = (int) Math.ceil(share * sorted.size()) - 1;
+        return share == 0.5 ? (sorted.get(index) + sorted.get(sorted.size() / 2)) / 2 : sorted.get(index);
+    }
+
+    private String throughputTable() {
+        StringBuilder table = header(
+                "Scenario",
+                "Changes or rows/s",
+                "x BinlogScript",
+                "x Debezium",
+                "Consumer CPU s",
+                "Redis CPU s",
+                "Database CPU s",
+                "Peak MB",
+                "Start-up s");
+        runs.forEach((line, repeats) -> table.append(row(
+                line.scenario,
+                line.consumer,
+                number(median(repeats, Run::rate), 0),
+                number(median(repeats, Run::rate) / rate(line.scenario, BinlogScript.NAME), 2),
+                number(median(repeats, Run::rate) / rate(line.scenario, Debezium.NAME), 2),
+                number(median(repeats, run -> run.used.consumerCpu()), 2),
+                number(median(repeats, run -> run.used.redisCpu()), 2),
+                number(median(repeats, run -> run.used.databaseCpu()), 2),
+                number(median(repeats, Run::peakMegabytes), 0),
+                number(median(repeats, Run::startUpSeconds), 2))));
+        return table
+                + "\nRates and CPU time run from the first key to the marker's; start-up, from launch to the first key.\n";
+    }
+
+    private String comparisons() {
+        StringBuilder text = new StringBuilder();
+        double audited = rate("orders", Instep.NAME) / rate("orders", Instep.WITHOUT_AUDIT);
+        if (!Double.isNaN(audited)) {
+            text.append("With the audit, Instep has " + number(audited, 2) + " times its rate without.\n");
+        }
+        List<Run> loads = runs.getOrDefault(new Line(Throughput.LOAD, Instep.NAME), List.of());
+        double verify = rate(Throughput.VERIFY, Instep.NAME);
+        if (!Double.isNaN(verify)) {
+            double wholeLoad =
+                    median(loads, run -> run.rate * run.used.clock() / (run.used.clock() + run.startUpSeconds));
+            text.append("`verify` is timed with its start-up. It has " + number(verify / median(loads, Run::rate), 2)
+                    + " times the load's rate, or " + number(verify / wholeLoad, 2)
+                    + " with the load's start-up counted too.\n");
+        }
+        return text.toString();
+    }
+
+    private String lagTable() {
+        StringBuilder table = header("Lag", "Changes/s", "Samples", "Median ms", "p99 ms");
+        lags.forEach((line, repeats) -> table.append(row(
+                line.scenario,
+                line.consumer,
+                number(median(repeats, Lags::rate), 0),
+                number(median(repeats, Lags::samples), 0),
+                number(median(repeats, Lags::medianMillis), 2),
+                number(median(repeats, Lags::p99Millis), 2))));
+        return table + "\nLag runs from just before COMMIT is sent until Redis announces the key.\n";
+    }
+
+    private double rate(String scenario, String consumer) {
+        return median(runs.getOrDefault(new Line(scenario, consumer), List.of()), Run::rate);
+    }
+
+    private static <T> double median(List<T> repeats, ToDoubleFunction<T> figure) {
+        return repeats.isEmpty()
+                ? Double.NaN
+                : quantile(repeats.stream().map(figure::applyAsDouble).toList(), 0.5);
+    }
+
+    private static StringBuilder header(String subject, String... figures) {
+        return new StringBuilder(
+                "\n| " + subject + " | Consumer " + row(figures) + "|---|---|" + "--:|".repeat(figures.length) + "\n");
+    }
+
+    private static String row(String... cells) {
+        return "| " + String.join(" | ", cells) + " |\n";
+    }
+
+    private static String number(double value, int decimals) {
+        return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%,." + decimals + "f", value);
+    }
+}

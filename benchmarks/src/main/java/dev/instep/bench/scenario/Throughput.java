@@ -1,0 +1,113 @@
+package dev.instep.bench.scenario;
+
+import dev.instep.bench.consumer.Consumer;
+import dev.instep.bench.consumer.Consumer.Launch;
+import dev.instep.bench.consumer.Instep;
+import dev.instep.bench.consumer.Job;
+import dev.instep.bench.workload.Orders;
+import dev.instep.bench.workload.Workload;
+import dev.instep.kit.ChildProcess;
+import dev.instep.kit.KitException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import redis.clients.jedis.Jedis;
+
+/** Times each consumer from its first key to the marker's, on work that is all written beforehand. */
+public record Throughput(Rig rig) {
+    static final String LOAD = "load";
+    static final String VERIFY = "verify";
+
+    private record Entrant(Consumer consumer, Launch launch) {}
+
+    /** Catching up with the log. */
+    public void backlog(Workload workload, List<Consumer> consumers) {
+        String scenario = workload.table().name();
+        try (Job job = rig.newJob(workload)) {
+            List<Entrant> entrants = enter(consumers, consumer -> consumer.followFromHere(job));
+            Rig.timed("Writing the " + scenario + " backlog", () -> workload.writeBacklog(job.database(), rig.size()));
+            race(scenario, job, entrants, false);
+        }
+    }
+
+    /** Copying a full table, and then, if asked, verifying Instep's copy. */
+    public void load(List<Consumer> consumers, boolean verify) {
+        try (Job job = rig.newJob(new Orders())) {
+            Rig.timed("Filling the orders table", () -> job.workload().fill(job.database(), rig.size()));
+            race(LOAD, job, enter(consumers, consumer -> consumer.load(job)), verify);
+        }
+    }
+
+    private List<Entrant> enter(List<Consumer> consumers, Function<Consumer, Optional<Launch>> prepare) {
+        List<Entrant> entrants = new ArrayList<>();
+        for (Consumer consumer : consumers) {
+            rig.redis().flush();
+            prepare.apply(consumer).ifPresent(launch -> entrants.add(new Entrant(consumer, launch)));
+        }
+        return entrants;
+    }
+
+    private void race(String scenario, Job job, List<Entrant> entrants, boolean verify) {
+        Check check = new Check(job);
+        for (int repeat = 0; repeat < rig.repeats(); repeat++) {
+            for (Entrant entrant : entrants) {
+                // A load may write in any order, so its marker alone does not show that it is done.
+                Report.Run run = measure(job, entrant.launch, scenario.equals(LOAD) ? check.expectedKeys() : 0);
+                check.resultOf(entrant.consumer);
+                rig.report().add(scenario, entrant.consumer.name(), run);
+                if (verify && entrant.consumer instanceof Instep instep) {
+                    rig.report().add(VERIFY, instep.name(), measureVerify(job, instep));
+                }
+            }
+            // Nobody is always the first, who finds the caches cold.
+            Collections.rotate(entrants, 1);
+        }
+    }
+
+    private Report.Run measure(Job job, Launch launch, long leastKeys) {
+        rig.redis().flush();
+        rig.settle();
+        String firstKey = job.workload().firstKey();
+        String markerKey = job.workload().markerKey();
+        double launched = Usage.now();
+        try (Jedis client = rig.redis().client();
+                ChildProcess consumer = launch.start()) {
+            Rig.await(firstKey, consumer, () -> client.exists(firstKey));
+            Usage start = Usage.of(consumer.handle(), rig);
+            Rig.await(markerKey, consumer, () -> client.exists(markerKey) && client.dbSize() >= leastKeys);
+            Usage used = Usage.of(consumer.handle(), rig).since(start);
+            double peak = Usage.peakMegabytes(consumer.handle());
+            if (leastKeys > 0) {
+                // Lets the consumer record that its load is over.
+                Rig.sleep(Duration.ofSeconds(1));
+            }
+            consumer.terminate();
+            return new Report.Run(rig.size() / used.clock(), used, peak, start.clock() - launched);
+        }
+    }
+
+    /** It writes no key to time it by, so this is the whole process. Its own figures are the last seen while it ran. */
+    private Report.Run measureVerify(Job job, Instep instep) {
+        rig.settle();
+        try (ChildProcess verify = instep.verify(job)) {
+            Usage start = Usage.of(verify.handle(), rig);
+            Usage last = start;
+            double peak = Double.NaN;
+            while (verify.isAlive()) {
+                Usage sample = Usage.of(verify.handle(), rig);
+                double megabytes = Usage.peakMegabytes(verify.handle());
+                last = Double.isNaN(sample.consumerCpu()) ? last : sample;
+                peak = Double.isNaN(megabytes) ? peak : megabytes;
+                Rig.sleep(Duration.ofMillis(20));
+            }
+            double seconds = Usage.now() - start.clock();
+            if (verify.awaitExit() != 0) {
+                throw new KitException("instep verify failed on a right copy. " + verify);
+            }
+            return new Report.Run(rig.size() / seconds, last.since(start), peak, Double.NaN);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.instep.bench.scenario;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The clock and each process's CPU time at one moment, all in seconds. NaN stands for what the system does not tell. */
+record Usage(double clock, double consumerCpu, double redisCpu, double databaseCpu) {
+    static double now() {
+        return System.nanoTime() / 1e9;
+    }
+
+    static Usage of(ProcessHandle consumer, Rig rig) {
+        return new Usage(
+                now(),
+                cpuSeconds(consumer),
+                cpuSeconds(rig.redis().handle()),
+                cpuSeconds(rig.source().process()));
+    }
+
+    Usage since(Usage start) {
+        return new Usage(
+                clock - start.clock,
+                consumerCpu - start.consumerCpu,
+                redisCpu - start.redisCpu,
+                databaseCpu - start.databaseCpu);
+    }
+
+    static double cpuSeconds(ProcessHandle process) {
+        return process.info()
+                .totalCpuDuration()
+                .map(time -> time.toNanos() / 1e9)
+                .orElse(Double.NaN);
+    }
+
+    /** The most memory that the process has had resident. Only Linux tells. */
+    static double peakMegabytes(ProcessHandle process) {
+        try {
+            return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                    .filter(line -> line.startsWith("VmHWM:"))
+                    .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
+                    .findFirst()
+                    .orElse(Double.NaN);
+        } catch (IOException notLinuxOrEnded) {
+            return Double.NaN;
+        }
+    }
+}
