@@ -23,6 +23,10 @@
       <artifactId>mariadb-java-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.instep</groupId>
       <artifactId>instep-contracts</artifactId>
       <scope>test</scope>

@@ -1,0 +1,155 @@
+package dev.instep.source.mysql;
+
+import dev.instep.source.jdbc.Sql;
+import dev.instep.source.mysql.log.Binlog;
+import dev.instep.source.mysql.schema.Catalog;
+import dev.instep.source.mysql.server.Server;
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.row.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finds the settings and privileges that stand in the way. A privilege is tried, so that roles count as they do. */
+final class Checks {
+    private static final long SECONDS_A_DAY = 86_400;
+
+    private final Server server;
+    private final Catalog catalog;
+    private final Binlog binlog;
+    private final List<Problem> problems = new ArrayList<>();
+
+    Checks(Server server, Catalog catalog, Binlog binlog) {
+        this.server = server;
+        this.catalog = catalog;
+        this.binlog = binlog;
+    }
+
+    List<Problem> run(List<Table> tables) {
+        Map<String, String> settings = server.variables(
+                "log_bin",
+                "binlog_format",
+                "binlog_row_image",
+                "log_slave_updates",
+                "log_replica_updates",
+                "binlog_row_value_options",
+                "binlog_order_commits",
+                "server_id");
+        require(settings, "binlog_format", "ROW", "so its log holds statements in place of rows");
+        require(settings, "binlog_row_image", "FULL", "so its log leaves columns out");
+        if ("ON".equals(settings.get("log_bin"))) {
+            attempt(() -> checkFilters(tables));
+            attempt(() -> checkReplica(settings));
+            attempt(binlog::checkReadable);
+            checkWarnings(settings);
+        } else {
+            problems.add(Binlog.TURNED_OFF);
+            attempt(binlog::status);
+            attempt(binlog::checkReadable);
+        }
+        if (Long.toString(server.address().replicaId()).equals(settings.get("server_id"))
+                && server.address().replicaId() != 0) {
+            problems.add(Problem.error(
+                    "The URL has server_id=" + settings.get("server_id") + ", which is the server's own.",
+                    "Choose another, or remove the option to get a random one."));
+        }
+        tables.forEach(table -> attempt(() -> catalog.describe(table.name())));
+        return problems.stream().distinct().toList();
+    }
+
+    private void attempt(Runnable check) {
+        try {
+            check.run();
+        } catch (RefusedException e) {
+            problems.addAll(e.problems());
+        }
+    }
+
+    private void require(Map<String, String> settings, String name, String needed, String consequence) {
+        if (!needed.equals(settings.get(name))) {
+            problems.add(Problem.error(
+                    "The server has " + name + "=" + settings.get(name) + ", " + consequence + ".",
+                    set(name, "'" + needed + "'") + " Then reconnect the applications that write."));
+        }
+    }
+
+    private String set(String name, String value) {
+        return server.facts().mariaDb()
+                ? "Run: SET GLOBAL " + name + " = " + value + "; and put the same in the server's option file."
+                : "Run: SET PERSIST " + name + " = " + value + ";";
+    }
+
+    private void checkFilters(List<Table> tables) {
+        Binlog.Status status = binlog.status();
+        Stream.concat(
+                        Stream.of(server.address().database()).filter(own -> tables.isEmpty()),
+                        tables.stream().map(table -> catalog.name(table).schema()))
+                .filter(schema -> status.onlyDatabases().isEmpty()
+                        ? lists(status.ignoredDatabases(), schema)
+                        : !lists(status.onlyDatabases(), schema))
+                .forEach(schema -> problems.add(Problem.error(
+                        "The server does not log the database '" + schema + "': it has "
+                                + (status.onlyDatabases().isEmpty()
+                                        ? "binlog_ignore_db=" + status.ignoredDatabases()
+                                        : "binlog_do_db=" + status.onlyDatabases())
+                                + ".",
+                        "Remove that filter from the server's option file, and restart it.")));
+    }
+
+    private boolean lists(String names, String schema) {
+        return Stream.of(names.split(",", -1))
+                .anyMatch(server.facts().ignoresCase() ? schema::equalsIgnoreCase : schema::equals);
+    }
+
+    private void checkReplica(Map<String, String> settings) {
+        String name = settings.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
+        if ("OFF".equals(settings.get(name)) && server.pool().use(this::isReplica)) {
+            problems.add(Problem.error(
+                    "The server is a replica with " + name + "=OFF, so its log lacks the changes that it replicates.",
+                    "Put " + name + "=ON in its option file and restart it, or follow the primary."));
+        }
+    }
+
+    private boolean isReplica(Connection connection) throws SQLException {
+        if (server.facts().mariaDb()) {
+            // SHOW SLAVE STATUS would take one more privilege.
+            return Sql.rows(connection, "SHOW GLOBAL STATUS LIKE 'Slaves_running'").stream()
+                            .anyMatch(row -> !row.get(1).equals("0"))
+                    || Sql.value(connection, "SELECT @@read_only AND @@gtid_slave_pos <> ''")
+                            .equals("1");
+        }
+        try {
+            return !Sql.rows(
+                            connection, server.facts().version() < 80_022 ? "SHOW SLAVE STATUS" : "SHOW REPLICA STATUS")
+                    .isEmpty();
+        } catch (SQLException e) {
+            if (Server.isDenied(e)) {
+                throw Binlog.lacks(server, "REPLICATION CLIENT");
+            }
+            throw e;
+        }
+    }
+
+    private void checkWarnings(Map<String, String> settings) {
+        long retention = binlog.retentionSeconds();
+        if (retention > 0 && retention < SECONDS_A_DAY) {
+            problems.add(Problem.warning(
+                    "The server keeps its log for " + retention + " seconds, so a longer stop leads to a reload.",
+                    set("binlog_expire_logs_seconds", Long.toString(7 * SECONDS_A_DAY))));
+        }
+        if (!settings.getOrDefault("binlog_row_value_options", "").isEmpty()) {
+            problems.add(Problem.warning(
+                    "The server has binlog_row_value_options=PARTIAL_JSON, so each edited document is read from its table.",
+                    set("binlog_row_value_options", "''")));
+        }
+        if ("OFF".equals(settings.get("binlog_order_commits"))) {
+            problems.add(Problem.warning(
+                    "The server has binlog_order_commits=OFF, so without GTIDs a read waits for a pause in commits.",
+                    set("binlog_order_commits", "ON")));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.instep.source.mysql;
+
+import dev.instep.source.jdbc.TableReader;
+import dev.instep.source.mysql.log.Binlog;
+import dev.instep.source.mysql.log.BinlogReader;
+import dev.instep.source.mysql.log.Visibility;
+import dev.instep.source.mysql.position.BinlogPosition;
+import dev.instep.source.mysql.schema.Catalog;
+import dev.instep.source.mysql.server.Server;
+import dev.instep.source.mysql.value.Encodings;
+import dev.instep.spi.Problem;
+import dev.instep.spi.row.Row;
+import dev.instep.spi.row.Table;
+import dev.instep.spi.source.Chunk;
+import dev.instep.spi.source.LogReader;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Selection;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.source.Subscription;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the parts into a {@link Source}. */
+final class MySqlSource implements Source {
+    private final Server server;
+    private final Catalog catalog;
+    private final Encodings encodings;
+    private final TableReader tables;
+    private final Binlog binlog;
+    private final Visibility visibility;
+
+    MySqlSource(Server server) {
+        this.server = server;
+        catalog = new Catalog(server);
+        encodings = new Encodings(server.pool());
+        tables = new TableReader(
+                server.pool(),
+                new MySqlDialect(server.address().database(), encodings),
+                server.address().queryTimeoutMs());
+        binlog = new Binlog(server);
+        visibility = new Visibility(server, binlog);
+    }
+
+    @Override
+    public List<Problem> check(List<Table> followed) {
+        return new Checks(server, catalog, binlog).run(followed);
+    }
+
+    @Override
+    public List<String> tableNames() {
+        return catalog.tableNames();
+    }
+
+    @Override
+    public Table describe(String name, List<String> fields) {
+        return catalog.describe(name);
+    }
+
+    @Override
+    public long estimateRows(Table table) {
+        return catalog.estimateRows(table);
+    }
+
+    @Override
+    public Position end() {
+        return binlog.end();
+    }
+
+    @Override
+    public Position position(String text) {
+        return BinlogPosition.parse(text);
+    }
+
+    @Override
+    public Optional<String> whyLost(Position position) {
+        return binlog.whyLost((BinlogPosition) position);
+    }
+
+    @Override
+    public Position prepare(List<Table> followed, @Nullable Position resume) {
+        return resume == null ? binlog.freshEnd() : resume;
+    }
+
+    @Override
+    public LogReader follow(Position from, List<Subscription> subscriptions) {
+        return new BinlogReader(server, binlog, visibility, encodings, (BinlogPosition) from, subscriptions);
+    }
+
+    @Override
+    public void awaitVisible(Position position) {
+        visibility.await((BinlogPosition) position);
+    }
+
+    @Override
+    public Chunk scan(Selection selection, @Nullable String cursor, int limit) {
+        return tables.scan(selection, cursor, limit);
+    }
+
+    @Override
+    public List<Row> read(Selection selection, List<Integer> columns, List<Row> values) {
+        return tables.read(selection, columns, values);
+    }
+
+    @Override
+    public Map<String, Long> gauges() {
+        long seconds = binlog.retentionSeconds();
+        return seconds == 0 ? Map.of() : Map.of("log_retention_seconds", seconds);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}
