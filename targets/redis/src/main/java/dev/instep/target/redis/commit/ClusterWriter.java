@@ -38,6 +38,9 @@ public final class ClusterWriter implements Writer {
     private static final Pattern CLIENT = Pattern.compile("^id=([0-9]+) .*? name=(\\S*) ", Pattern.MULTILINE);
     private static final long SLOTS_TRUSTED_NANOS = SECONDS.toNanos(1);
 
+    /** The engine may have prepared one commit before it hears of damage, so the one after that stores it. */
+    private static final int COMMITS_TO_STORE_DAMAGE = 2;
+
     private final Cluster cluster;
     private final Keys keys;
     private final Lease lease;
@@ -45,7 +48,8 @@ public final class ClusterWriter implements Writer {
     private final ShardMarkers markers;
     private final List<String> doubts = new ArrayList<>();
     private boolean held;
-    private boolean clean;
+    private boolean unfinished;
+    private int commitsUntilDamageIsStored;
     private long slotsReadNanos;
     private @Nullable InFlight inFlight;
     private String whyFenced = Lease.NOT_HELD;
@@ -84,7 +88,8 @@ public final class ClusterWriter implements Writer {
             doubts.add("The last writer to the Redis cluster did not stop cleanly, so a commit may be half applied.");
         }
         doubt(markers.resume(claim.before()));
-        clean = doubts.isEmpty();
+        unfinished = false;
+        commitsUntilDamageIsStored = 0;
         held = true;
         return claim.state();
     }
@@ -99,7 +104,7 @@ public final class ClusterWriter implements Writer {
             cluster.refresh();
             slotsReadNanos = System.nanoTime();
         }
-        clean = false;
+        unfinished = true;
         try {
             inFlight = new InFlight(commit, cluster.start(writes.encode(commit.writes())));
         } finally {
@@ -120,6 +125,10 @@ public final class ClusterWriter implements Writer {
             if (!writeUnderWatch(lease.renew(new Commands(), sent.commit(), markers.fields()))) {
                 throw new FencedException(whyFenced);
             }
+            String manifest = sent.commit().manifest();
+            if (manifest != null) {
+                Replies.check(cluster.call(keys.spareManifest(), "SET", manifest));
+            }
         } catch (RuntimeException e) {
             // The lease stays in Redis, which tells the next writer that this commit broke off.
             held = false;
@@ -129,13 +138,16 @@ public final class ClusterWriter implements Writer {
         List<Damage> damage = new ArrayList<>(writes.damage());
         doubts.forEach(why -> damage.add(new Damage(space -> true, why)));
         doubts.clear();
-        clean = damage.isEmpty();
+        unfinished = false;
+        commitsUntilDamageIsStored =
+                damage.isEmpty() ? Math.max(0, commitsUntilDamageIsStored - 1) : COMMITS_TO_STORE_DAMAGE;
         return damage;
     }
 
     @Override
     public void release() {
         if (held) {
+            boolean clean = !unfinished && doubts.isEmpty() && commitsUntilDamageIsStored == 0;
             writeUnderWatch(lease.release().add("HSET", keys.state(), IN_DOUBT, clean ? 0 : 1));
             end();
         }
@@ -147,6 +159,7 @@ public final class ClusterWriter implements Writer {
             throw new FencedException(whyFenced);
         }
         markers.erase();
+        Replies.check(cluster.call(keys.spareManifest(), "UNLINK"));
         if (!writeUnderWatch(lease.erase())) {
             throw new FencedException(whyFenced);
         }

@@ -32,8 +32,8 @@ final class Lease {
     private final StateKeys state;
     private String token = "";
     private long sequence;
-    private boolean hasManifest;
-    private boolean addsManifest;
+    private @Nullable String manifest;
+    private @Nullable String nextManifest;
 
     /**
      * What a claim found.
@@ -65,9 +65,8 @@ final class Lease {
         }
         Map<String, String> before = Replies.map(Replies.list(reply).get(0));
         // Only the lease's holder writes the manifest, so it is still that of the moment of the claim.
-        String manifest = state.manifestOf(keys);
-        hasManifest = manifest != null;
-        return new Claim(before, StateKeys.stored(before, manifest, nowMs));
+        manifest = state.manifestOf(keys);
+        return new Claim(before, StateKeys.stored(before, state.orSpare(manifest, keys), nowMs));
     }
 
     /** Adds two steps, whose replies {@link #breach} judges. */
@@ -82,16 +81,19 @@ final class Lease {
         if (!Arrays.equals(found, head(sequence))) {
             return CHANGED;
         }
-        return hasManifest && Replies.number(manifestExists) == 0 ? "The pipeline's manifest in Redis is gone." : null;
+        return manifest != null && Replies.number(manifestExists) == 0
+                ? "The pipeline's manifest in Redis is gone."
+                : null;
     }
 
     /** Adds the step that ends a commit. Once it has run, {@link #renewed} is due. */
     Commands renew(Commands commands, Commit commit, Map<String, String> ownFields) {
         long nowMs = state.estimatedClockMs();
         commands.step(keys.state());
-        addsManifest = commit.manifest() != null;
-        if (commit.manifest() != null) {
-            commands.add("SET", keys.manifest(), commit.manifest());
+        nextManifest = commit.manifest() == null ? manifest : commit.manifest();
+        // Only if it differs: a cluster refuses a transaction on two keys while their slot is split.
+        if (nextManifest != null && !nextManifest.equals(manifest)) {
+            commands.add("SET", keys.manifest(), nextManifest);
         }
         commands.command(HSET, 5 + 2 * (commit.state().size() + ownFields.size()))
                 .argument(keys.state())
@@ -111,7 +113,7 @@ final class Lease {
 
     void renewed() {
         sequence++;
-        hasManifest |= addsManifest;
+        manifest = nextManifest;
     }
 
     Commands release() {

@@ -97,13 +97,7 @@ final class ShardMarkers {
     private void markNewShards(SlotMap slots) {
         Map<Host, Integer> unmarked = slots.lastSlots();
         tags.forEach(tag -> unmarked.remove(owner(slots, tag)));
-        for (int slot : unmarked.values()) {
-            int tag = 0;
-            while (JedisClusterCRC16.getSlot(Integer.toString(tag)) != slot) {
-                tag++;
-            }
-            tags.add(Integer.toString(tag));
-        }
+        unmarked.values().forEach(slot -> tags.add(Keys.tagOf(slot)));
     }
 
     private static Host owner(SlotMap slots, String tag) {

@@ -64,7 +64,7 @@ public final class StateKeys {
                 Object fields = replies.get(1);
                 return stored(
                         ErrorReply.isWrongType(fields) ? Map.of() : Replies.map(fields),
-                        manifest,
+                        orSpare(manifest, keys),
                         millis(replies.get(3)));
             }
         }
@@ -75,7 +75,8 @@ public final class StateKeys {
         Map<String, String> manifests = new TreeMap<>();
         for (Object each : ErrorReply.isWrongType(listed) ? List.of() : Replies.list(listed)) {
             String name = Replies.text(each);
-            String manifest = name.equals(keys.pipeline()) ? null : manifestOf(new Keys(name));
+            Keys other = new Keys(name);
+            String manifest = name.equals(keys.pipeline()) ? null : orSpare(manifestOf(other), other);
             if (manifest != null) {
                 manifests.put(name, manifest);
             }
@@ -102,6 +103,13 @@ public final class StateKeys {
         return manifest(topology.call(pipeline.manifest(), "GET"));
     }
 
+    @Nullable
+    String orSpare(@Nullable String manifest, Keys pipeline) {
+        return manifest == null && topology.sharded()
+                ? manifest(topology.call(pipeline.spareManifest(), "GET"))
+                : manifest;
+    }
+
     static StoredState stored(Map<String, String> hash, @Nullable String manifest, long nowMs) {
         String stamp = hash.get(STAMP);
         // A lease whose stamp cannot be read has run out.
@@ -112,7 +120,8 @@ public final class StateKeys {
     }
 
     private Commands time(Commands commands) {
-        return commands.step(keys.state()).add("TIME");
+        // The clock of the node that has the state's slot.
+        return commands.step(Commands.bytes(keys.pipeline())).add("TIME");
     }
 
     private static @Nullable String manifest(@Nullable Object reply) {

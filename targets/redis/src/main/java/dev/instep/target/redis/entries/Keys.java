@@ -4,12 +4,17 @@ import static dev.instep.target.redis.wire.Commands.bytes;
 
 import dev.instep.spi.target.Space;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** The names of the keys that Instep keeps for one pipeline. Those with its name in braces share a cluster's slot. */
 public final class Keys {
     private static final byte[] PIPELINES = bytes("instep:pipelines");
     private static final byte[] TAGGED = bytes("instep:{");
     private static final byte[] NO_PREFIX = {};
+    private static final int SLOTS = 16_384;
+    private static final Map<Integer, String> TAGS = new ConcurrentHashMap<>();
 
     private final String pipeline;
     private final byte[] state;
@@ -51,6 +56,23 @@ public final class Keys {
     /** A shard's marker, whose tag decides its slot. No space's id holds an '@'. */
     public byte[] marker(String tag) {
         return join(spread, bytes("@marker:{" + tag + "}"));
+    }
+
+    /** In a cluster, a copy of the manifest, in the slot farthest from it so that it outlives the loss of that shard. */
+    public byte[] spareManifest() {
+        int slot = (JedisClusterCRC16.getSlot(manifest) + SLOTS / 2) % SLOTS;
+        return join(spread, bytes("@manifest:{" + tagOf(slot) + "}"));
+    }
+
+    /** The text that, in braces, puts a key into this slot of a cluster. */
+    public static String tagOf(int slot) {
+        return TAGS.computeIfAbsent(slot, absent -> {
+            int tag = 0;
+            while (JedisClusterCRC16.getSlot(Integer.toString(tag)) != slot) {
+                tag++;
+            }
+            return Integer.toString(tag);
+        });
     }
 
     /** What is put before each key of a space. */

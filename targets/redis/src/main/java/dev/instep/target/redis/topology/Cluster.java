@@ -19,31 +19,20 @@ public final class Cluster implements Topology {
     private final Map<Host, Link> links = new HashMap<>();
     private Consumer<Link> onConnect = link -> {};
     private SlotMap slots;
-    private Link informant;
 
-    private Cluster(RedisUrl url, Link seed) {
+    private Cluster(RedisUrl url, SlotMap slots) {
         this.url = url;
-        this.slots = SlotMap.read(seed);
-        this.informant = seed;
-        links.put(seed.host(), seed);
+        this.slots = slots;
     }
 
-    /** Connects through the first of the URL's nodes that answers. */
+    /** Learns the slots from the first of the URL's nodes that answers. That may be a replica, so it is not kept. */
     public static Cluster connect(RedisUrl url) {
         UnavailableException failure = null;
         for (Host host : url.hosts()) {
-            Link seed = null;
-            try {
-                seed = Link.open(host, url.server());
-                Cluster cluster = new Cluster(url, seed);
-                seed = null;
-                return cluster;
+            try (Link seed = Link.open(host, url.server())) {
+                return new Cluster(url, SlotMap.read(seed));
             } catch (UnavailableException e) {
                 failure = e;
-            } finally {
-                if (seed != null) {
-                    seed.close();
-                }
             }
         }
         throw Objects.requireNonNull(failure);
@@ -66,7 +55,7 @@ public final class Cluster implements Topology {
 
     @Override
     public List<Link> primaries() {
-        return refresh().primaries(informant).stream().map(this::link).toList();
+        return refresh().primaries(informant()).stream().map(this::link).toList();
     }
 
     @Override
@@ -88,7 +77,7 @@ public final class Cluster implements Topology {
     }
 
     public SlotMap refresh() {
-        return refreshFrom(informant);
+        return refreshFrom(informant());
     }
 
     /** The connections that are open now. */
@@ -116,8 +105,11 @@ public final class Cluster implements Topology {
 
     SlotMap refreshFrom(Link node) {
         slots = SlotMap.read(node);
-        informant = node;
         return slots;
+    }
+
+    private Link informant() {
+        return link(slots.owner(0));
     }
 
     Link link(Host host) {

@@ -19,6 +19,8 @@ import java.util.TreeMap;
 
 /** Which primary of a cluster serves which slots, as one node saw it at one moment. */
 public final class SlotMap {
+    private static final Set<String> HEALTHY = Set.of("master", "myself", "nofailover");
+
     private final NavigableMap<Integer, Range> byFirstSlot = new TreeMap<>();
 
     private record Range(int first, int last, Host owner, String ownerId) {}
@@ -85,14 +87,13 @@ public final class SlotMap {
         byFirstSlot.values().forEach(range -> ids.add(range.ownerId()));
         boolean byName = hosts.stream().anyMatch(host -> !host.name().matches("[0-9.]+|.*:.*"));
         Replies.text(node.call("CLUSTER", "NODES")).lines().forEach(line -> {
-            // id ip:port@bus,hostname flags ...
+            // id ip:port@bus,hostname flags primary ping pong epoch link slots
             String[] words = line.split(" ", -1);
             List<String> flags = Arrays.asList(words[2].split(",", -1));
             if (!ids.contains(words[0])
                     && flags.contains("master")
-                    && flags.stream()
-                            .allMatch(flag ->
-                                    flag.equals("master") || flag.equals("myself") || flag.equals("nofailover"))) {
+                    && HEALTHY.containsAll(flags)
+                    && words[7].equals("connected")) {
                 String[] parts = words[1].split("[@,]", -1);
                 Host host = address(parts[0], node.host());
                 hosts.add(byName && parts.length > 2 && !parts[2].isEmpty() ? new Host(parts[2], host.port()) : host);

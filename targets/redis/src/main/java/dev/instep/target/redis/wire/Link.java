@@ -64,7 +64,10 @@ public final class Link implements AutoCloseable {
             return link;
         } catch (RuntimeException e) {
             link.close();
-            throw e;
+            // A port that wants TLS just hangs up.
+            throw access.tls() == null && e.getCause() instanceof JedisConnectionException
+                    ? new UnavailableException(e.getMessage() + " If it wants TLS, start the URL with rediss://.", e)
+                    : e;
         }
     }
 
