@@ -1,0 +1,92 @@
+package dev.instep.app.cli;
+
+import dev.instep.app.http.Access;
+import dev.instep.app.http.Listener;
+import dev.instep.app.http.Routes;
+import dev.instep.app.output.ProgressDisplay;
+import dev.instep.app.run.Fleet;
+import dev.instep.app.run.Preflight;
+import dev.instep.app.run.Tasks;
+import dev.instep.engine.spec.PipelineSpec;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code instep run}. */
+@Command(description = "Check, load and follow. A second run is the first one's standby.")
+final class RunCommand extends FileCommand {
+    private static final long PROGRESS_MS = 250;
+
+    @Option(names = "--once", description = "Exit when caught up, and do not wait for a server.")
+    boolean once;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Where to serve HTTP. Default: " + Listener.DEFAULT_ADDRESS)
+    @Nullable
+    String listen;
+
+    @Option(names = "--source-moved", description = "Accept another source host or database than before, and repair.")
+    boolean sourceMoved;
+
+    private volatile @Nullable Fleet running;
+    private volatile boolean ended;
+
+    @Override
+    public Integer call() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stopOnSignal, "stop"));
+        try {
+            return run(pipelines());
+        } finally {
+            ended = true;
+        }
+    }
+
+    private int run(List<PipelineSpec> specs) {
+        Fleet fleet = new Fleet(specs, sourceMoved);
+        running = fleet;
+        // An address that was asked for must be had before anything is written.
+        if (listen != null) {
+            listener(listen, fleet).listen();
+        }
+        Preflight.check(specs, sourceMoved);
+        Map<String, CompletableFuture<Boolean>> runs = fleet.start(once);
+        if (listen == null && !once) {
+            Tasks.daemon(
+                            "listen",
+                            () -> listener(Listener.DEFAULT_ADDRESS, fleet).listenWhenFree())
+                    .start();
+        }
+        CompletableFuture<Void> all = Tasks.all(runs.values());
+        try (ProgressDisplay progress = new ProgressDisplay()) {
+            while (!Tasks.endsWithin(all, PROGRESS_MS)) {
+                fleet.statuses().forEach(progress::update);
+            }
+        }
+        return Results.of(() -> runs).status();
+    }
+
+    private static Listener listener(String text, Fleet fleet) {
+        InetSocketAddress address = Listener.address(text);
+        Access access = Access.of(address, System.getenv(Access.TOKEN_VARIABLE));
+        return new Listener(address, new Routes(access, fleet::statuses, fleet::isReady));
+    }
+
+    /** Halts, because the JVM would give a signal's own exit status to what is a clean end. */
+    private void stopOnSignal() {
+        if (!ended) {
+            Fleet fleet = running;
+            if (fleet != null) {
+                fleet.stop();
+            }
+            LoggerFactory.getLogger(RunCommand.class).info("Stopped.");
+            Runtime.getRuntime().halt(Exit.FINE);
+        }
+    }
+}

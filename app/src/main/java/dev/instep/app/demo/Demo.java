@@ -1,0 +1,171 @@
+package dev.instep.app.demo;
+
+import dev.instep.app.file.PipelineFile;
+import dev.instep.app.output.ReportText;
+import dev.instep.app.output.Terminal;
+import dev.instep.app.output.Words;
+import dev.instep.app.run.Fleet;
+import dev.instep.engine.Controls;
+import dev.instep.engine.Links;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Report;
+import dev.instep.kit.Folders;
+import dev.instep.kit.KitException;
+import dev.instep.kit.RedisServer;
+import dev.instep.kit.ServerPackage;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.UnavailableException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Jedis;
+
+/** Tells the demo's story. The kit removes the servers and their files when the JVM ends, by Ctrl-C too. */
+public final class Demo {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final String FILE = """
+            source: %s
+            target: %s
+            views:
+              user:       {from: users, key: "user:{id}", columns: [id, name, city]}
+              followings: {from: following, as: set, key: "user:{follower_id}:followings", member: followee_id}
+              followers:  {from: following, as: set, key: "user:{followee_id}:followers", member: follower_id}
+              fans:       {from: following, as: count, key: "user:{followee_id}:fans"}
+              posts:      {from: posts, as: zset, key: "posts:{author_id}", member: id, score: created_at}
+            """;
+
+    private final DemoDatabase database;
+    private final RedisServer redis;
+    private final Path file = Folders.temporary("demo").resolve(PipelineFile.DEFAULT_NAME);
+
+    private Demo(DemoDatabase database, RedisServer redis) {
+        this.database = database;
+        this.redis = redis;
+    }
+
+    /**
+     * Runs it, and says whether the closing comparison found every view right.
+     *
+     * @param length null to go on until the process is ended
+     */
+    public static boolean run(Supplier<DemoDatabase> starter, @Nullable Duration length) {
+        // The servers go away under the pipeline then, which is no news.
+        Runtime.getRuntime().addShutdownHook(new Thread(Terminal::mute, "mute"));
+        System.out.println("Starting a database and Redis in temporary folders ...");
+        try (DemoDatabase database = starter.get();
+                RedisServer redis = RedisServer.start()) {
+            return new Demo(database, redis).show(length);
+        }
+    }
+
+    /** A server's client program: the one installed beside it, or else the one on the user's PATH. */
+    static String client(ServerPackage server, String program) {
+        Path beside = server.locate().prefix().resolve("bin").resolve(program);
+        return Files.isExecutable(beside) ? quoted(beside) : program;
+    }
+
+    private static String quoted(Path path) {
+        String text = path.toString();
+        return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    private boolean show(@Nullable Duration length) {
+        String text = FILE.formatted(database.url(), redis.url());
+        KitException.perform("write " + file, () -> Files.writeString(file, text));
+        System.out.println("\nA social network of " + Words.count(DemoDatabase.USERS, "user") + " lives in "
+                + database.product() + ". This file is all that Instep is told:\n\n" + text.indent(4));
+        PipelineSpec spec = PipelineFile.read(file, Map.of()).get(0);
+        Controls controls = new Controls(spec, Links.of(spec));
+        RefusedException.throwIfFatal(controls.check(false));
+        Fleet fleet = new Fleet(List.of(spec), false);
+        fleet.start(false);
+        try {
+            catchUp(controls);
+            showFollow(controls);
+            showCommands(length == null);
+            try (Crowd crowd = new Crowd(database)) {
+                showRates(fleet, crowd, length);
+                System.out.println("\nComparing every key with the database, while the crowd goes on writing:\n");
+                Report report = controls.verify(false, status -> {});
+                System.out.println(ReportText.of(report));
+                return report.fine();
+            }
+        } finally {
+            fleet.stop();
+        }
+    }
+
+    private static void catchUp(Controls controls) {
+        controls.await(PATIENCE).ifPresent(why -> {
+            throw new UnavailableException("The pipeline did not catch up: " + why);
+        });
+    }
+
+    private void showFollow(Controls controls) {
+        try (Jedis client = redis.client()) {
+            System.out.println("\nThe tables are loaded. Redis knows Grace and her followers:\n");
+            System.out.println("    GET user:2                 " + client.get("user:2"));
+            showFollowers(client);
+            System.out.println("\nAda follows Grace. The application writes to the database alone:\n");
+            System.out.println("    " + database.followStatement(1, 2));
+            database.follow(1, 2);
+            long committed = System.nanoTime();
+            while (!client.sismember("user:2:followers", "1")
+                    && System.nanoTime() - committed < TimeUnit.SECONDS.toNanos(5)) {
+                LockSupport.parkNanos(200_000);
+            }
+            if (!client.sismember("user:2:followers", "1")) {
+                catchUp(controls);
+            }
+            System.out.printf(
+                    Locale.ROOT, "%n%.1f ms later it is in Redis:%n%n", (System.nanoTime() - committed) / 1e6);
+            showFollowers(client);
+        }
+    }
+
+    private static void showFollowers(Jedis client) {
+        System.out.println("    SMEMBERS user:2:followers  "
+                + client.smembers("user:2:followers").stream().sorted().toList());
+        System.out.println("    GET user:2:fans            " + client.get("user:2:fans"));
+    }
+
+    private void showCommands(boolean endless) {
+        String cli = client(RedisServer.Flavour.REDIS.serverPackage(), "redis-cli") + " -p " + redis.port();
+        System.out.println("\nTry these in another terminal:\n");
+        Stream.of(
+                        database.shellCommand(database.followStatement(2, 1)),
+                        cli + " SMEMBERS user:1:followers",
+                        cli + " FLUSHALL    # Instep notices, and loads it all again",
+                        "./instep status " + quoted(file),
+                        "./instep verify " + quoted(file))
+                .forEach(command -> System.out.println("    " + command));
+        System.out.println("\nA crowd now follows, unfollows and posts."
+                + (endless ? " Ctrl-C ends the demo and removes it all." : "") + "\n");
+    }
+
+    private static void showRates(Fleet fleet, Crowd crowd, @Nullable Duration length) {
+        boolean interactive = Terminal.isInteractive();
+        for (long second = 0; length == null || second < length.toSeconds(); second++) {
+            crowd.watch(1000);
+            PipelineStatus status = fleet.statuses().get(0);
+            String line = "    " + status.state().name().toLowerCase(Locale.ROOT) + ": "
+                    + Words.count(status.changes(), "change") + ", " + Words.number(status.changesPerSecond())
+                    + "/s, lag " + Words.duration(status.lagMs());
+            if (interactive) {
+                Terminal.showLive(line);
+            } else {
+                System.out.println(line);
+            }
+        }
+        Terminal.clearLive();
+    }
+}

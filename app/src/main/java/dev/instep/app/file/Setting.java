@@ -1,0 +1,142 @@
+package dev.instep.app.file;
+
+import dev.instep.spi.Endpoint;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** One value of the file. A reading that fails records the fault and gives null, so that the rest is still read. */
+record Setting(String name, Node key, Node node, Faults faults, Variables variables) {
+    private static final Pattern WHOLE = Pattern.compile("0|[1-9]\\d{0,8}|[1-9]\\d{0,2}(?:_\\d{3}){1,2}");
+    private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}(?:\\.\\d+)?) ?%");
+
+    /** Another node, such as an element of this one, under the same name. */
+    Setting with(Node other) {
+        return new Setting(name, other, other, faults, variables);
+    }
+
+    void fault(String cause, String cure) {
+        faults.add(key, cause, cure);
+    }
+
+    /** Records that the value is wrong, showing it as written, so that nothing from the environment is printed. */
+    void expected(String what) {
+        String found = node instanceof ScalarNode scalar
+                ? (isEmpty() ? "empty" : Faults.shown(scalar.getValue()))
+                : (node instanceof MappingNode ? "a map" : "a list");
+        fault(Faults.shown(name) + " is " + found + ".", "Write " + what + ".");
+    }
+
+    boolean isEmpty() {
+        return node instanceof ScalarNode scalar
+                && (node.getTag().equals(Tag.NULL) || scalar.getValue().isBlank());
+    }
+
+    @Nullable
+    String text() {
+        return text(variables::inText);
+    }
+
+    private @Nullable String text(UnaryOperator<String> expansion) {
+        if (!node.getTag().startsWith(Tag.PREFIX)) {
+            fault(Faults.shown(name) + " starts with '!', which YAML takes for a tag.", "Put the value in quotes.");
+            return null;
+        }
+        if (!(node instanceof ScalarNode scalar) || isEmpty()) {
+            expected(isEmpty() ? "a value, or remove it" : "one value, in quotes if it starts with a brace or bracket");
+            return null;
+        }
+        String text = faults.at(key, () -> expansion.apply(scalar.getValue()));
+        if (text != null && text.isBlank()) {
+            fault(Faults.shown(name) + " is empty, as its environment variable is.", "Give the variable a value.");
+            return null;
+        }
+        return text;
+    }
+
+    /** The text, if the parser accepts it. */
+    @Nullable
+    String checkedBy(Function<String, Object> parser) {
+        String text = text();
+        return text == null || faults.at(key, () -> parser.apply(text)) == null ? null : text;
+    }
+
+    @Nullable
+    Endpoint url(Path folder) {
+        String url = text(variables::inUrl);
+        return url == null ? null : faults.at(key, () -> Endpoint.parse(url, folder));
+    }
+
+    /** What the reader makes of the text; it gives null for text that is not {@code what}. */
+    <T> @Nullable T read(String what, Function<String, @Nullable T> reader) {
+        String text = text();
+        T value = text == null ? null : reader.apply(text.strip());
+        if (text != null && value == null) {
+            expected(what);
+        }
+        return value;
+    }
+
+    @Nullable
+    Integer whole(int least, String what) {
+        return read(what, text -> {
+            int number = WHOLE.matcher(text).matches() ? Integer.parseInt(text.replace("_", "")) : -1;
+            return number >= least ? number : null;
+        });
+    }
+
+    @Nullable
+    Double share() {
+        return read(
+                "a percentage above 0% and up to 100%, such as 90%",
+                text -> {
+                    Matcher percent = PERCENT.matcher(text);
+                    double share = percent.matches() ? Double.parseDouble(percent.group(1)) / 100 : 0;
+                    return share > 0 && share <= 1 ? share : null;
+                });
+    }
+
+    @Nullable
+    Boolean flag() {
+        return read("true or false", text -> switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> null;
+        });
+    }
+
+    /** The entries of a map, in order and without repeats; null if the value is not {@code what}. */
+    @Nullable
+    Map<String, Setting> entries(String what) {
+        if (!(node instanceof MappingNode map)) {
+            expected(what);
+            return null;
+        }
+        Map<String, Setting> entries = new LinkedHashMap<>();
+        for (NodeTuple entry : map.getValue()) {
+            if (!(entry.getKeyNode() instanceof ScalarNode word)) {
+                faults.add(entry.getKeyNode(), "A map or list stands where a key should.", "Put it in quotes.");
+                continue;
+            }
+            Setting setting = new Setting(word.getValue(), word, entry.getValueNode(), faults, variables);
+            Setting first = entries.putIfAbsent(setting.name, setting);
+            if (first != null) {
+                setting.fault(
+                        Faults.shown(setting.name) + " is already on line " + Faults.lineOf(first.key) + ".",
+                        "Remove or rename one of them. A line of --- starts another pipeline.");
+            }
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,5 @@
+/** What {@code run} serves. */
+@NullMarked
+package dev.instep.app.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,140 @@
+package dev.instep.app.init;
+
+import dev.instep.engine.spec.ViewKind;
+import dev.instep.engine.spec.ViewSpec;
+import dev.instep.engine.view.Blueprint;
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
+import dev.instep.spi.row.Column;
+import dev.instep.spi.row.ColumnType;
+import dev.instep.spi.row.Table;
+import dev.instep.spi.source.Source;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Suggests views from tables' keys. Each is compiled as {@code check} would, and left out if it is refused. */
+public final class Suggester {
+    private static final Set<ColumnType> TIMES = Set.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.INSTANT);
+    private static final int MAX_WORD = 40;
+
+    private final Source source;
+    private final List<Problem> ofServer;
+
+    /** Keys' prefixes and views' names in use. No view may take the prefix of Instep's own state. */
+    private final Set<String> taken = new HashSet<>(Set.of("instep"));
+
+    /** Takes the problems that the server has whatever the tables, which are no reason to leave one out. */
+    public Suggester(Source source, List<Problem> ofServer) {
+        this.source = source;
+        this.ofServer = ofServer;
+    }
+
+    public List<Suggestion> suggest() {
+        return source.tableNames().stream().sorted().map(this::suggest).toList();
+    }
+
+    private Suggestion suggest(String name) {
+        try {
+            Table table = source.describe(name, List.of());
+            List<String> secret = names(
+                            table,
+                            IntStream.range(0, table.columns().size()).boxed().toList())
+                    .stream()
+                    .filter(Secrets::looksSecret)
+                    .toList();
+            if (names(table, table.key()).stream().anyMatch(secret::contains)) {
+                return new Suggestion(List.of(), name + " is left out: its key is named like a secret.");
+            }
+            String prefix = unique(word(name));
+            List<ViewSpec> views = link(table)
+                    .filter(pair -> pair.stream().noneMatch(secret::contains))
+                    .map(pair -> Stream.concat(
+                                    side(name, prefix, pair.get(0), pair.get(1)),
+                                    side(name, prefix, pair.get(1), pair.get(0)))
+                            .toList())
+                    .orElseGet(() -> List.of(row(name, prefix, table, secret)));
+            Blueprint blueprint = Blueprint.compile(views, source);
+            RefusedException.throwIfFatal(blueprint.problems());
+            RefusedException.throwIfFatal(source.check(blueprint.layouts()).stream()
+                    .filter(problem -> !ofServer.contains(problem))
+                    .toList());
+            return new Suggestion(
+                    views,
+                    secret.isEmpty()
+                            ? null
+                            : "Left out of " + name + ", as named like secrets: " + String.join(", ", secret));
+        } catch (RefusedException e) {
+            return new Suggestion(
+                    List.of(), name + " cannot be followed. " + e.problems().get(0));
+        }
+    }
+
+    /** The two columns of a table that only links two things; it may also have an id of its own, and times. */
+    private static Optional<List<String>> link(Table table) {
+        return Stream.concat(Stream.of(table.key()), table.uniqueKeys().stream())
+                .filter(pair -> pair.size() == 2)
+                .filter(pair -> IntStream.range(0, table.columns().size()).allMatch(column -> {
+                    boolean time = TIMES.contains(table.columns().get(column).type());
+                    return pair.contains(column) ? !time : (time || table.key().equals(List.of(column)));
+                }))
+                .findFirst()
+                .map(pair -> names(table, pair));
+    }
+
+    private Stream<ViewSpec> side(String table, String prefix, String by, String member) {
+        String name = unique(prefix + "_by_" + word(by));
+        String key = name + ":{" + by + "}";
+        return Stream.of(
+                new ViewSpec(name, table, ViewKind.SET, key, member, null, List.of(), null, false),
+                new ViewSpec(
+                        unique(name + "_count"),
+                        table,
+                        ViewKind.COUNT,
+                        key + ":count",
+                        null,
+                        null,
+                        List.of(),
+                        null,
+                        false));
+    }
+
+    private static ViewSpec row(String name, String prefix, Table table, List<String> secret) {
+        String key = prefix
+                + names(table, table.key()).stream()
+                        .map(column -> ":{" + column + "}")
+                        .collect(Collectors.joining());
+        List<ViewSpec.Output> columns = table.columns().stream()
+                .map(Column::name)
+                .filter(column -> !secret.contains(column))
+                .map(column -> new ViewSpec.Output(column, column))
+                .toList();
+        return new ViewSpec(prefix, name, ViewKind.JSON, key, null, null, columns, null, false);
+    }
+
+    private static List<String> names(Table table, List<Integer> columns) {
+        return columns.stream()
+                .map(column -> table.columns().get(column).name())
+                .toList();
+    }
+
+    /** A name as it can stand in a view's name and in a key. */
+    private static String word(String name) {
+        String word = name.replaceAll("^\\W+|\\W+$", "").replaceAll("\\W+", "_");
+        return word.isEmpty() || word.equalsIgnoreCase("null")
+                ? "t"
+                : word.substring(0, Math.min(MAX_WORD, word.length()));
+    }
+
+    private String unique(String word) {
+        String candidate = word;
+        for (int number = 2; !taken.add(candidate); number++) {
+            candidate = word + "_" + number;
+        }
+        return candidate;
+    }
+}

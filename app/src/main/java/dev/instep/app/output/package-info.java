@@ -1,0 +1,5 @@
+/** What people and scripts read. */
+@NullMarked
+package dev.instep.app.output;
+
+import org.jspecify.annotations.NullMarked;
