@@ -63,7 +63,16 @@ class PipelineFileTest {
         assertThat(specs.get(1).views())
                 .containsExactly(
                         new ViewSpec("card", "users", ViewKind.HASH, "card:{id}", null, null, columns, null, true),
-                        new ViewSpec("posts", "blog.posts", ViewKind.ZSET, "posts:{author}", "id", "at", List.of(), null, false));
+                        new ViewSpec(
+                                "posts",
+                                "blog.posts",
+                                ViewKind.ZSET,
+                                "posts:{author}",
+                                "id",
+                                "at",
+                                List.of(),
+                                null,
+                                false));
     }
 
     @Test
@@ -80,7 +89,8 @@ class PipelineFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void readsWhatWindowsSaves(String charset) throws IOException {
-        Path file = Files.writeString(folder.resolve("w.yaml"), "\uFEFF" + GOOD.replace("\n", "\r\n"), Charset.forName(charset));
+        Path file = Files.writeString(
+                folder.resolve("w.yaml"), "\uFEFF" + GOOD.replace("\n", "\r\n"), Charset.forName(charset));
 
         assertThat(PipelineFile.read(file, Map.of())).isEqualTo(read(GOOD));
     }
@@ -98,7 +108,8 @@ class PipelineFileTest {
     void aVariableInAUrlArrivesAsItIs(String value) throws IOException {
         String text = GOOD.replace("app:hunter2@db/shop", "${V}:${V}@${HOST}/shop?secret=${V}&tls=true");
 
-        Endpoint source = read(text, Map.of("V", value, "HOST", "db:3307")).get(0).source();
+        Endpoint source =
+                read(text, Map.of("V", value, "HOST", "db:3307")).get(0).source();
 
         assertThat(source.user()).isEqualTo(value);
         assertThat(source.password()).isEqualTo(value);
@@ -113,10 +124,13 @@ class PipelineFileTest {
                 target: redis://cache  # ${NOT_READ}
                 views:
                   a: {from: "${TABLE}", key: "usd:$${id}"}
-                """, Map.of("URL", "mysql://u:a%40b@db/shop", "TABLE", "t, as: set}")).get(0);
+                """, Map.of("URL", "mysql://u:a%40b@db/shop", "TABLE", "t, as: set}"))
+                .get(0);
 
         assertThat(spec.source().password()).isEqualTo("a@b");
-        assertThat(spec.views().get(0)).extracting("from", "kind", "key").containsExactly("t, as: set}", ViewKind.JSON, "usd:${id}");
+        assertThat(spec.views().get(0))
+                .extracting("from", "kind", "key")
+                .containsExactly("t, as: set}", ViewKind.JSON, "usd:${id}");
     }
 
     @Test
@@ -164,7 +178,8 @@ class PipelineFileTest {
             a: users                                                     | Write a view
             """)
     void placesAViewsFaultAtItsLine(String view, String message) {
-        assertThat(faults(GOOD + "  " + view + "\n")).anySatisfy(fault -> assertThat(fault).contains("line 5:", message));
+        assertThat(faults(GOOD + "  " + view + "\n"))
+                .anySatisfy(fault -> assertThat(fault).contains("line 5:", message));
     }
 
     @ParameterizedTest
@@ -205,7 +220,9 @@ class PipelineFileTest {
     void namesTabsAndFilesWithNoPipeline() {
         assertThat(faults(GOOD.replace("  user", "\tuser")).get(0)).contains("line 4", "tab", "Use spaces");
         assertThat(faults("# nothing\n").get(0)).contains("holds no pipeline");
-        assertThat(faults("mysql://u:hunter2@db/x").get(0)).contains("not a pipeline").doesNotContain("hunter2");
+        assertThat(faults("mysql://u:hunter2@db/x").get(0))
+                .contains("not a pipeline")
+                .doesNotContain("hunter2");
         assertThatThrownBy(() -> PipelineFile.read(folder, Map.of())).hasMessageContaining("is a folder");
         assertThatThrownBy(() -> PipelineFile.read(Path.of("mysql://u:hunter2@db/x"), Map.of()))
                 .hasMessageContaining("no such file")
@@ -217,7 +234,8 @@ class PipelineFileTest {
         try (Stream<Path> files = Files.list(Path.of(System.getProperty("instep.root"), "examples"))) {
             assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
                     .isNotEmpty()
-                    .allSatisfy(file -> assertThat(PipelineFile.read(file, Map.of("DB_PASSWORD", "a", "REDIS_PASSWORD", "b")))
+                    .allSatisfy(file -> assertThat(
+                                    PipelineFile.read(file, Map.of("DB_PASSWORD", "a", "REDIS_PASSWORD", "b")))
                             .isNotEmpty());
         }
     }

@@ -28,9 +28,11 @@ class RoutesTest {
         assertThatThrownBy(() -> Access.of(EVERYWHERE, " ")).hasMessageContaining("INSTEP_TOKEN is not set");
         Routes routes = routes(EVERYWHERE, "s3cret");
 
-        assertThat(routes.answer("GET", "/v1/status", "web", "Bearer s3cret").status()).isEqualTo(200);
+        assertThat(routes.answer("GET", "/v1/status", "web", "Bearer s3cret").status())
+                .isEqualTo(200);
         assertThat(Arrays.asList(null, "", "Bearer ", "Bearer s3cre", "Bearer s3crets", "s3cret"))
-                .allMatch(header -> routes.answer("GET", "/v1/status", "web", header).status() == 401);
+                .allMatch(header ->
+                        routes.answer("GET", "/v1/status", "web", header).status() == 401);
         assertThat(routes.answer("GET", "/healthz", "web", null).status()).isEqualTo(200);
         assertThat(routes.answer("GET", "/readyz", "web", null).status()).isEqualTo(503);
     }
@@ -38,7 +40,10 @@ class RoutesTest {
     @ParameterizedTest
     @CsvSource({"localhost:7379,200", "127.0.0.1,200", "[::1]:80,200", "site.example,403", "127.0.0.1.example:1,403"})
     void onLoopbackTheHostMustBeLocal(String host, int status) {
-        assertThat(routes(LOOPBACK, null).answer("GET", "/v1/status", host, null).status()).isEqualTo(status);
+        assertThat(routes(LOOPBACK, null)
+                        .answer("GET", "/v1/status", host, null)
+                        .status())
+                .isEqualTo(status);
     }
 
     @Test
@@ -68,7 +73,9 @@ class RoutesTest {
             other.close();
             waiting.join(Wait.LIMIT.toMillis());
 
-            try (InputStream body = URI.create("http://127.0.0.1:" + address.getPort() + "/healthz").toURL().openStream()) {
+            try (InputStream body = URI.create("http://127.0.0.1:" + address.getPort() + "/healthz")
+                    .toURL()
+                    .openStream()) {
                 assertThat(body).hasContent("ok");
             }
         }

@@ -56,14 +56,17 @@ class StarterFileTest {
 
     @Test
     void oddNamesReadBackAsTheyAre() throws IOException {
-        String[] odd = {"the id", "null", "a: b, #c", "\"'\\", "${HOME}", "$${x}", "line\nbreak\u0085", "名前🧺", "*", "1e3"};
+        String[] odd = {
+            "the id", "null", "a: b, #c", "\"'\\", "${HOME}", "$${x}", "line\nbreak\u0085", "名前🧺", "*", "1e3"
+        };
         List<String> names = List.of("a b", "a-b", "instep", "null", "仓库");
         names.forEach(name -> table(name, List.of(0), odd));
         table("bad\nsource: x", List.of(0), "{id}");
 
         String text = print("mysql://a%40b:hunter2@db/my%20shop?tls_ca=ca.pem&keyStorePassword=hunter2");
         Map<String, String> environment = Map.of("DB_PASSWORD", "x", "KEYSTOREPASSWORD", "y");
-        PipelineSpec spec = PipelineFile.read(Files.writeString(folder.resolve("f"), text), environment).get(0);
+        PipelineSpec spec = PipelineFile.read(Files.writeString(folder.resolve("f"), text), environment)
+                .get(0);
 
         assertThat(text).doesNotContain("hunter2");
         assertThat(spec.source()).extracting("user", "path").containsExactly("a@b", "my shop");
@@ -71,7 +74,9 @@ class StarterFileTest {
         assertThat(spec.views())
                 .extracting(ViewSpec::key)
                 .containsExactly("a_b:{the id}", "a_b_2:{the id}", "instep_2:{the id}", "t:{the id}", "t_2:{the id}");
-        assertThat(spec.views().get(0).columns()).extracting(ViewSpec.Output::column).containsExactly(odd);
+        assertThat(spec.views().get(0).columns())
+                .extracting(ViewSpec.Output::column)
+                .containsExactly(odd);
     }
 
     @Test
@@ -83,20 +88,25 @@ class StarterFileTest {
 
     private void table(String name, List<Integer> key, String... names) {
         List<Column> columns = Stream.of(names)
-                .map(each -> new Column(each, each.endsWith("_at") ? ColumnType.DATETIME : ColumnType.INTEGER, false, ""))
+                .map(each ->
+                        new Column(each, each.endsWith("_at") ? ColumnType.DATETIME : ColumnType.INTEGER, false, ""))
                 .toList();
         tables.put(name, new Table(name, columns, key, List.of(), List.of(), Table.NO_DOCUMENT));
     }
 
     private String print(String url) {
         Source catalogue = (Source) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Source.class}, (self, method, arguments) -> switch (method.getName()) {
+                getClass().getClassLoader(),
+                new Class<?>[] {Source.class},
+                (self, method, arguments) -> switch (method.getName()) {
                     case "tableNames" -> List.copyOf(tables.keySet());
                     case "describe" -> tables.get((String) arguments[0]);
                     case "check" -> List.of();
                     default -> throw new AssertionError("init has no need of " + method);
                 });
         return StarterFile.of(
-                Endpoint.parse(url, folder), Endpoint.parse("redis://cache", folder), new Suggester(catalogue, List.of()).suggest());
+                Endpoint.parse(url, folder),
+                Endpoint.parse("redis://cache", folder),
+                new Suggester(catalogue, List.of()).suggest());
     }
 }

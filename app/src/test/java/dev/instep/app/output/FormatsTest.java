@@ -2,13 +2,13 @@ package dev.instep.app.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
 import dev.instep.engine.status.PipelineStatus.ViewState;
 import dev.instep.engine.status.PipelineStatus.ViewStatus;
-import dev.instep.engine.status.PipelineStatus;
-import dev.instep.engine.status.Report.ViewReport;
 import dev.instep.engine.status.Report;
+import dev.instep.engine.status.Report.ViewReport;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,12 +16,21 @@ import org.junit.jupiter.api.Test;
 class FormatsTest {
     private static final PassStatus PASS = new PassStatus("load", List.of("user"), "shop.users", 2500, 10_000, null);
     private static final PipelineStatus STATUS = new PipelineStatus(
-            "shop", State.LOADING, null, "web-1", "binlog.000002:157", 1500, 12_345, 200, 0, 1000,
+            "shop",
+            State.LOADING,
+            null,
+            "web-1",
+            "binlog.000002:157",
+            1500,
+            12_345,
+            200,
+            0,
+            1000,
             List.of(new ViewStatus("user", "json", ViewState.LOADING, "it is new", 1, List.of("id 7: too long"))),
             List.of(PASS),
             Map.of("heldBytes", 9L));
-    private static final Report REPORT =
-            new Report("shop", false, List.of(new ViewReport("user", 1200, 1, 2, 0, 0, 3, 0, List.of("missing user:7"))));
+    private static final Report REPORT = new Report(
+            "shop", false, List.of(new ViewReport("user", 1200, 1, 2, 0, 0, 3, 0, List.of("missing user:7"))));
 
     @Test
     void statusForPeople() {
@@ -63,7 +72,8 @@ class FormatsTest {
 
     @Test
     void reportForScripts() {
-        assertThat(new Answer(false, List.of(REPORT), List.of(new Answer.Failure("other", "Down."))).json()).isEqualTo("""
+        assertThat(new Answer(false, List.of(REPORT), List.of(new Answer.Failure("other", "Down."))).json())
+                .isEqualTo("""
                 {"ok":false,"pipelines":[{"pipeline":"shop","repaired":false,"views":[{"view":"user","rows":1200,\
                 "missing":1,"wrong":2,"extra":0,"state":0,"foreign":3,"set_aside":0,"examples":["missing user:7"]}]}],\
                 "errors":[{"pipeline":"other","message":"Down."}]}""");
