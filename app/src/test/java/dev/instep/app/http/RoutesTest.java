@@ -21,7 +21,7 @@ class RoutesTest {
     private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
 
     /** Never listened on. */
-    private static final InetSocketAddress EVERYWHERE = new InetSocketAddress("0.0.0.0", 0);
+    private static final InetSocketAddress EVERYWHERE = new InetSocketAddress(0);
 
     @Test
     void offLoopbackAllButTheProbesNeedTheToken() {
