@@ -37,6 +37,7 @@ final class RedisTarget implements Target {
     private final Writer writer;
     private final RedisMailbox mailbox;
     private final ServerCheck servers;
+    private final Evictions evictions;
 
     RedisTarget(RedisUrl url, Topology topology, Keys keys) {
         this.topology = topology;
@@ -49,6 +50,7 @@ final class RedisTarget implements Target {
                 : new ClusterWriter((Cluster) topology, keys, state, writes);
         this.mailbox = new RedisMailbox(topology, keys);
         this.servers = new ServerCheck(url, topology, keys);
+        this.evictions = new Evictions(topology);
     }
 
     @Override
@@ -81,6 +83,7 @@ final class RedisTarget implements Target {
         reads.settle();
         misfits.clear();
         StoredState found = writer.claim(name);
+        evictions.claimed(found);
         if (found.manifest() != null) {
             state.register();
         }
@@ -93,12 +96,12 @@ final class RedisTarget implements Target {
         if (commit.manifest() != null) {
             state.register();
         }
-        writer.send(commit);
+        writer.send(evictions.accountFor(commit));
     }
 
     @Override
     public List<Damage> confirm() {
-        return writer.confirm();
+        return evictions.addTo(writer.confirm());
     }
 
     @Override

@@ -86,21 +86,26 @@ final class ServerCheck {
                     "is a replica",
                     "Name its primary, " + info.get("master_host") + ":" + info.get("master_port") + ", in the URL."));
         }
+        problems.addAll(evictionProblems(host, info));
+    }
+
+    static List<Problem> evictionProblems(Host host, Map<String, String> info) {
         String policy = info.getOrDefault("maxmemory_policy", "");
-        if (policy.startsWith("allkeys-") && number(info, "maxmemory") > 0) {
-            problems.add(problem(
-                    host,
-                    "has maxmemory-policy " + policy + ", so it may evict the keys of a view without notice",
-                    "Run CONFIG SET maxmemory-policy " + policy.replace("allkeys-", "volatile-")
-                            + " (or noeviction), and put the same in its configuration file."));
+        if (!policy.startsWith("allkeys-") || number(info, "maxmemory") == 0) {
+            return List.of();
         }
+        return List.of(problem(
+                host,
+                "has maxmemory-policy " + policy + ", so it may evict the keys of a view without notice",
+                "Run CONFIG SET maxmemory-policy " + policy.replace("allkeys-", "volatile-")
+                        + " (or noeviction), and put the same in its configuration file."));
     }
 
     private static Problem problem(Host host, String cause, String cure) {
         return Problem.error("Redis at " + host + " " + cause + ".", cure);
     }
 
-    private static long number(Map<String, String> info, String name) {
+    static long number(Map<String, String> info, String name) {
         return Long.parseLong(info.getOrDefault(name, "0"));
     }
 }

@@ -160,7 +160,7 @@ public final class EntryWrites {
         MetBy misfit = puts > 0 || !space.visible() ? misfits.forget(key) : null;
         if (misfit != null) {
             commands.command(UNLINK, 1).argument(key);
-            if (misfit == MetBy.READ && puts > 0) {
+            if (misfit == MetBy.READ) {
                 // The read may have been no repair's, and then nothing else brings back the other members.
                 damaged(space, key, "had another type, and was replaced");
             }
