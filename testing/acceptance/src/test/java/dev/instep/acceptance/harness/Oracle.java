@@ -84,7 +84,7 @@ public final class Oracle {
         return fields;
     }
 
-    private static String inKey(Object value) {
+    public static String inKey(Object value) {
         return value.toString().replace("%", "%25").replace(":", "%3A");
     }
 

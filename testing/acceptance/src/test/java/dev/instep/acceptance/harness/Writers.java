@@ -36,11 +36,14 @@ public final class Writers implements AutoCloseable {
 
     /** Inserts, overwrites, moves and deletes rows with ids from 1 to {@code ids}, up to five in a transaction. */
     public static Writers random(Database database, int ids) {
-        return start(
-                database,
-                random -> random.ints(1 + random.nextInt(5), 1, ids + 1)
-                        .mapToObj(id -> edit(random, id, ids))
-                        .toList());
+        return start(database, random -> transaction(random, ids));
+    }
+
+    /** One of the transactions of {@link #random}. */
+    public static List<Edit> transaction(Random random, int ids) {
+        return random.ints(1 + random.nextInt(5), 1, ids + 1)
+                .mapToObj(id -> edit(random, id, ids))
+                .toList();
     }
 
     public static Writers start(Database database, Function<Random, List<Edit>> transactions) {
