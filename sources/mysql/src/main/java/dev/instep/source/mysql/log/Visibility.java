@@ -106,7 +106,7 @@ public final class Visibility {
      * if one before the offset were open, all that were logged after it would be too. Hence none is, once the count is
      * no higher than the number of transactions that lay after the offset before the count was read.
      */
-    private final class AnonymousCommits implements ConnectionPool.Work<Boolean> {
+    private static final class AnonymousCommits implements ConnectionPool.Work<Boolean> {
         private final LogFile file;
         private long offset;
         private long later;
