@@ -21,6 +21,7 @@ final class TableMaps {
      *
      * @param decoders one for each subscription to the table
      */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     private record Mapping(long id, byte[] body, RowDecoder[] decoders) {}
 
     private final List<Followed> tables;
