@@ -1,0 +1,40 @@
+package dev.instep.acceptance.soak;
+
+import dev.instep.acceptance.harness.Database;
+import dev.instep.kit.FaultProxy;
+import dev.instep.kit.MySqlServer;
+import java.util.List;
+import java.util.Map;
+
+/** A database on a server of its own, with the faults that only its kind has. */
+interface SoakSource extends AutoCloseable {
+    /** By the name that {@code ./soak --source} takes; null for any that this machine can get. */
+    static SoakSource start(String name) {
+        if (name == null) {
+            return new MySqlSoakSource(MySqlServer.Flavour.obtainable());
+        }
+        return switch (name) {
+            case "mysql" -> new MySqlSoakSource(MySqlServer.Flavour.MYSQL_84);
+            case "mariadb" -> new MySqlSoakSource(MySqlServer.Flavour.MARIADB);
+            default -> throw new IllegalArgumentException("The soak has no source '" + name + "'.");
+        };
+    }
+
+    Database database();
+
+    /** Views of the further tables that its faults need, as lines under {@code views:}. */
+    String views();
+
+    /** The keys of those views, from a fresh query. */
+    Map<String, Object> keys();
+
+    /**
+     * Its faults.
+     *
+     * @param link the proxy through which Instep reaches the database
+     */
+    List<Fault> faults(FaultProxy link, Runs runs);
+
+    @Override
+    void close();
+}
