@@ -19,6 +19,11 @@ public interface Consumer {
     /** Prepares to copy a table that already has rows. */
     Optional<Launch> load(Job job);
 
+    /** Ends a launched process in good order. */
+    default void stop(ChildProcess process) {
+        process.terminate();
+    }
+
     /** Whether its values must be exactly right. A peer has a format of its own, so only its keys are counted. */
     default boolean isCheckedExactly() {
         return false;

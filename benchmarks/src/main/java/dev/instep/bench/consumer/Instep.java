@@ -5,6 +5,7 @@ import dev.instep.kit.Folders;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.KitException;
 import dev.instep.kit.Ports;
+import dev.instep.kit.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,6 +53,16 @@ public record Instep(String name, List<String> settings, String javaOptions) imp
     @Override
     public boolean isCheckedExactly() {
         return true;
+    }
+
+    /** Instep halts on SIGTERM to set its exit status, which can cut short the writing of a flight recording. */
+    @Override
+    public void stop(ChildProcess process) {
+        if (javaOptions.contains("StartFlightRecording")) {
+            Programs.run(
+                    Programs.jdkTool("jcmd"), String.valueOf(process.handle().pid()), "JFR.stop", "name=1");
+        }
+        process.terminate();
     }
 
     public ChildProcess verify(Job job) {

@@ -46,8 +46,8 @@ public record Peers(Path sources, String classPath) {
                                 LIST_JARS,
                                 "-Dconnector=" + debeziumConnector,
                                 "-Dmdep.outputFile=" + jars));
-                List<String> javac =
-                        new ArrayList<>(List.of(tool("javac"), "-proc:none", "-cp", Files.readString(jars)));
+                List<String> javac = new ArrayList<>(
+                        List.of(Programs.jdkTool("javac"), "-proc:none", "-cp", Files.readString(jars)));
                 javac.addAll(PROGRAMS);
                 runIn(folder, javac);
             }
@@ -56,16 +56,12 @@ public record Peers(Path sources, String classPath) {
     }
 
     ChildProcess start(String mainClass, Object... arguments) {
-        ProcessBuilder builder = new ProcessBuilder(tool("java"), "-cp", classPath, mainClass);
+        ProcessBuilder builder = new ProcessBuilder(Programs.jdkTool("java"), "-cp", classPath, mainClass);
         Stream.of(arguments).map(Object::toString).forEach(builder.command()::add);
         return new ChildProcess(builder);
     }
 
     private static void runIn(Path folder, List<String> command) {
         Programs.run(new ProcessBuilder(command).directory(folder.toFile()));
-    }
-
-    private static String tool(String name) {
-        return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 }

@@ -48,7 +48,7 @@ public record Lag(Rig rig, int steadyRate) {
                 rig.settle();
                 Report.Lags idle =
                         writer.pace(IDLE_COMMITS_PER_SECOND, MEASURED_SECONDS, () -> List.of(orders.newRows(1)));
-                process.terminate();
+                consumer.stop(process);
                 new Check(job).resultOf(consumer);
                 rig.report().add("idle", consumer.name(), idle);
                 rig.report().add("steady", consumer.name(), steady);

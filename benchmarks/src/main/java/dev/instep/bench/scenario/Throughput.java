@@ -55,7 +55,7 @@ public record Throughput(Rig rig) {
         for (int repeat = 0; repeat < rig.repeats(); repeat++) {
             for (Entrant entrant : entrants) {
                 // A load may write in any order, so its marker alone does not show that it is done.
-                Report.Run run = measure(job, entrant.launch, scenario.equals(LOAD) ? check.expectedKeys() : 0);
+                Report.Run run = measure(job, entrant, scenario.equals(LOAD) ? check.expectedKeys() : 0);
                 check.resultOf(entrant.consumer);
                 rig.report().add(scenario, entrant.consumer.name(), run);
                 if (verify && entrant.consumer instanceof Instep instep) {
@@ -67,14 +67,14 @@ public record Throughput(Rig rig) {
         }
     }
 
-    private Report.Run measure(Job job, Launch launch, long leastKeys) {
+    private Report.Run measure(Job job, Entrant entrant, long leastKeys) {
         rig.redis().flush();
         rig.settle();
         String firstKey = job.workload().firstKey();
         String markerKey = job.workload().markerKey();
         double launched = Usage.now();
         try (Jedis client = rig.redis().client();
-                ChildProcess consumer = launch.start()) {
+                ChildProcess consumer = entrant.launch.start()) {
             Rig.await(firstKey, consumer, () -> client.exists(firstKey));
             Usage start = Usage.of(consumer.handle(), rig);
             Rig.await(markerKey, consumer, () -> client.exists(markerKey) && client.dbSize() >= leastKeys);
@@ -84,7 +84,7 @@ public record Throughput(Rig rig) {
                 // Lets the consumer record that its load is over.
                 Rig.sleep(Duration.ofSeconds(1));
             }
-            consumer.terminate();
+            entrant.consumer.stop(consumer);
             return new Report.Run(rig.size() / used.clock(), used, peak, start.clock() - launched);
         }
     }

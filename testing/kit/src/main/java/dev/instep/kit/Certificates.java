@@ -70,8 +70,7 @@ public record Certificates(Path ca, Path certificate, Path key) {
     }
 
     private static void generate(Path folder, String alias, String... options) {
-        String keytool =
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool = Programs.jdkTool("keytool");
         List<String> command = new ArrayList<>(List.of(keytool, "-J-XX:TieredStopAtLevel=1", "-genkeypair"));
         command.addAll(List.of("-keystore", STORE, "-storepass", STORE_PASSWORD, "-keyalg", "RSA", "-keysize", "2048"));
         command.addAll(List.of("-alias", alias, "-dname", "CN=Instep test " + alias, "-startdate", "-1d"));

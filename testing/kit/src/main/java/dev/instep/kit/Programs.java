@@ -28,6 +28,11 @@ public final class Programs {
                 .findFirst();
     }
 
+    /** The path of one of the running JDK's programs, such as keytool. */
+    public static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
     public static String run(String... command) {
         return run(new ProcessBuilder(command));
     }
