@@ -14,7 +14,6 @@ import dev.instep.target.redis.commit.ClusterWriter;
 import dev.instep.target.redis.commit.StateKeys;
 import dev.instep.target.redis.commit.Writer;
 import dev.instep.target.redis.entries.EntryReads;
-import dev.instep.target.redis.entries.EntryWrites;
 import dev.instep.target.redis.entries.Keys;
 import dev.instep.target.redis.entries.Misfits;
 import dev.instep.target.redis.entries.SpaceWalk;
@@ -44,10 +43,9 @@ final class RedisTarget implements Target {
         this.keys = keys;
         this.state = new StateKeys(topology, keys);
         this.reads = new EntryReads(topology, keys, misfits);
-        EntryWrites writes = new EntryWrites(keys, misfits, topology.sharded());
         this.writer = topology instanceof SinglePrimary primary
-                ? new AtomicWriter(primary, keys, state, writes)
-                : new ClusterWriter((Cluster) topology, keys, state, writes);
+                ? new AtomicWriter(primary, keys, state, misfits)
+                : new ClusterWriter((Cluster) topology, keys, state, misfits);
         this.mailbox = new RedisMailbox(topology, keys);
         this.servers = new ServerCheck(url, topology, keys);
         this.evictions = new Evictions(topology);

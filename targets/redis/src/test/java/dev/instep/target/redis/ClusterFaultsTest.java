@@ -187,6 +187,34 @@ class ClusterFaultsTest {
     }
 
     @Test
+    void aShardWhoseMarkerMovesAwayIsDamageOnceAndGetsAnother() {
+        Target target = writer();
+        RedisServer shard = otherThan(cluster.ownerOf(HOME));
+        int slot = RedisCluster.slotOf(
+                shard.call(client -> client.keys("*@marker*")).iterator().next());
+
+        cluster.moveSlot(slot, cluster.ownerOf(HOME));
+
+        List<Damage> damage = new ArrayList<>(heartbeat(target));
+        damage.addAll(heartbeat(target));
+        cluster.moveSlot(slot, shard);
+        assertDamagesAll(damage, "had no marker");
+        assertThat(heartbeat(target)).isEmpty();
+    }
+
+    @Test
+    void slotsThatMovedWhileNoWriterRanAreDamage() {
+        writer().release();
+        RedisServer from = cluster.ownerOf(7);
+
+        cluster.moveSlot(7, otherThan(from));
+
+        List<Damage> damage = heartbeat(targets.writer(cluster.url()));
+        cluster.moveSlot(7, from);
+        assertDamagesAll(damage, "while no writer ran");
+    }
+
+    @Test
     void theLossOfTheStatesShardIsDamageAndKeepsTheManifest() {
         writer().release();
 

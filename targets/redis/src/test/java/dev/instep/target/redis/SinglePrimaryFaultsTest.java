@@ -29,6 +29,8 @@ import dev.instep.spi.target.Shape;
 import dev.instep.spi.target.Space;
 import dev.instep.spi.target.Target;
 import dev.instep.spi.target.Writes;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -191,6 +193,21 @@ class SinglePrimaryFaultsTest {
         server.call(Jedis::scriptKill);
         assertThat(script.join()).isNotNull();
         assertThat(failure).isInstanceOf(UnavailableException.class).hasMessageContaining("SCRIPT KILL");
+        assertUnchanged();
+    }
+
+    @Test
+    void aRedisThatCannotSaveIsUnavailableForWritesAndCanStillBeRead() throws IOException {
+        Target target = writer(server.url());
+        Files.createDirectory(server.folder().resolve("dump.rdb"));
+        server.call(client -> client.configSet("save", "3600 1") + client.bgsave());
+        Wait.until(
+                "the failed save",
+                () -> server.call(client -> client.info("persistence")).contains("rdb_last_bgsave_status:err"));
+
+        assertThatThrownBy(() -> commit(target, change("2")))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("cannot save");
         assertUnchanged();
     }
 

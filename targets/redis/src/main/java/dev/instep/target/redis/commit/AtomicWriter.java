@@ -6,6 +6,7 @@ import dev.instep.spi.target.FencedException;
 import dev.instep.spi.target.StoredState;
 import dev.instep.target.redis.entries.EntryWrites;
 import dev.instep.target.redis.entries.Keys;
+import dev.instep.target.redis.entries.Misfits;
 import dev.instep.target.redis.topology.SinglePrimary;
 import dev.instep.target.redis.wire.Commands;
 import dev.instep.target.redis.wire.ErrorReply;
@@ -32,11 +33,11 @@ public final class AtomicWriter implements Writer {
     private @Nullable Commands inFlight;
     private @Nullable String whyFenced = Lease.NOT_HELD;
 
-    public AtomicWriter(SinglePrimary primary, Keys keys, StateKeys state, EntryWrites writes) {
+    public AtomicWriter(SinglePrimary primary, Keys keys, StateKeys state, Misfits misfits) {
         this.primary = primary;
         this.link = primary.link();
         this.lease = new Lease(keys, state);
-        this.writes = writes;
+        this.writes = new EntryWrites(keys, misfits, false, Commands.streamedTo(link));
         this.watch = lease.probe(new Commands().on(keys.state(), "WATCH", keys.manifest()));
     }
 
@@ -57,10 +58,17 @@ public final class AtomicWriter implements Writer {
             return;
         }
         lease.renew(ending.clear(), commit, Map.of());
-        Commands entries = writes.encode(commit.writes());
         // Until the commit is confirmed, so that none can follow one that failed.
         whyFenced = Lease.NOT_HELD;
         link.write(Link.MULTI);
+        Commands entries = null;
+        try {
+            entries = writes.encode(commit.writes());
+        } finally {
+            if (entries == null) {
+                link.cut("A commit to Redis at " + link.host() + " broke off while it was being sent.");
+            }
+        }
         link.write(entries);
         link.write(ending);
         link.write(Link.EXEC);

@@ -9,6 +9,7 @@ import dev.instep.spi.target.FencedException;
 import dev.instep.spi.target.StoredState;
 import dev.instep.target.redis.entries.EntryWrites;
 import dev.instep.target.redis.entries.Keys;
+import dev.instep.target.redis.entries.Misfits;
 import dev.instep.target.redis.topology.Cluster;
 import dev.instep.target.redis.topology.Exchange;
 import dev.instep.target.redis.topology.Exchange.Patience;
@@ -56,11 +57,11 @@ public final class ClusterWriter implements Writer {
 
     private record InFlight(Commit commit, Exchange entries) {}
 
-    public ClusterWriter(Cluster cluster, Keys keys, StateKeys state, EntryWrites writes) {
+    public ClusterWriter(Cluster cluster, Keys keys, StateKeys state, Misfits misfits) {
         this.cluster = cluster;
         this.keys = keys;
         this.lease = new Lease(keys, state);
-        this.writes = writes;
+        this.writes = new EntryWrites(keys, misfits, true, new Commands());
         this.markers = new ShardMarkers(cluster, keys);
     }
 

@@ -31,13 +31,15 @@ public final class EntryWrites {
     private final Keys keys;
     private final Misfits misfits;
     private final boolean sharded;
-    private final Commands commands = new Commands();
+    private final Commands commands;
     private final KeyGroups groups = new KeyGroups();
     private final List<Space> spaceOfStep = new ArrayList<>();
     private final BitSet stepsThatPutMembers = new BitSet();
     private final Map<String, Damage> damageBySpace = new LinkedHashMap<>();
 
-    public EntryWrites(Keys keys, Misfits misfits, boolean sharded) {
+    /** Encodes into the given commands, which are reused too. */
+    public EntryWrites(Keys keys, Misfits misfits, boolean sharded, Commands commands) {
+        this.commands = commands;
         this.keys = keys;
         this.misfits = misfits;
         this.sharded = sharded;

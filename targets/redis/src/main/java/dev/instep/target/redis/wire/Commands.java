@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commands, encoded into one buffer with no object for each argument.
@@ -20,6 +21,7 @@ public final class Commands {
     /** From this size an argument is sent from its own array, so that a huge value is not held twice. */
     private static final int LARGE_ARGUMENT = 1 << 16;
 
+    private static final int STREAMED_BYTES = 1 << 15;
     private static final byte[] NO_KEY = {};
 
     private final ByteSink bytes = new ByteSink();
@@ -29,6 +31,7 @@ public final class Commands {
     private int[] commandCounts = new int[8];
     private int steps;
     private int commands;
+    private @Nullable Link outlet;
 
     public static byte[] bytes(String text) {
         return text.getBytes(UTF_8);
@@ -37,6 +40,16 @@ public final class Commands {
     /** One command that is not routed: it goes to a connection that the caller picks. */
     public static Commands of(String name, Object... arguments) {
         return new Commands().step(NO_KEY).add(name, arguments);
+    }
+
+    /**
+     * Commands that are sent while they are added, so that Redis parses the first while the rest are encoded. What is
+     * left at the end is to be written with {@link Link#write(Commands)}. Their steps cannot be written one by one.
+     */
+    public static Commands streamedTo(Link link) {
+        Commands commands = new Commands();
+        commands.outlet = link;
+        return commands;
     }
 
     /** Starts a step for the server that holds this key. */
@@ -82,6 +95,12 @@ public final class Commands {
         System.arraycopy(value, 0, out, at, length);
         out[at + length] = '\r';
         out[at + length + 1] = '\n';
+        if (at >= STREAMED_BYTES && outlet != null) {
+            outlet.write(this);
+            outlet.flush();
+            bytes.clear();
+            largeByOffset.clear();
+        }
         return this;
     }
 

@@ -218,8 +218,8 @@ public final class Link implements AutoCloseable {
             }
         }
         Object pong = call("PING");
-        // A user who may not ping is logged in all the same.
-        if (!ErrorReply.is(pong, "NOPERM")) {
+        // A user who may not ping is logged in all the same, and a Redis that cannot save can still be read.
+        if (!ErrorReply.is(pong, "NOPERM") && !ErrorReply.is(pong, "MISCONF")) {
             Replies.check(pong);
         }
         if (access.database() != 0 && call("SELECT", access.database()) instanceof ErrorReply error) {
