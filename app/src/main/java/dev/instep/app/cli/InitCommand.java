@@ -1,5 +1,6 @@
 package dev.instep.app.cli;
 
+import dev.instep.app.file.Variables;
 import dev.instep.app.init.StarterFile;
 import dev.instep.app.init.Suggester;
 import dev.instep.engine.Links;
@@ -9,7 +10,6 @@ import dev.instep.spi.source.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,7 +28,7 @@ final class InitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Path here = Path.of("").toAbsolutePath();
-        Endpoint database = withPassword(Endpoint.parse(url, here), System.getenv(StarterFile.SOURCE_PASSWORD));
+        Endpoint database = withPassword(Endpoint.parse(url, here));
         Endpoint redis = Endpoint.parse(target, here);
         try (Source source = Links.openSource(database)) {
             List<Problem> ofServer = source.check(List.of());
@@ -38,10 +38,11 @@ final class InitCommand implements Callable<Integer> {
         return Exit.FINE;
     }
 
-    private static Endpoint withPassword(Endpoint url, @Nullable String password) {
-        return url.user() == null || url.password() != null
-                ? url
-                : new Endpoint(
-                        url.scheme(), url.user(), password, url.hosts(), url.path(), url.options(), url.folder());
+    private static Endpoint withPassword(Endpoint url) {
+        if (url.user() == null || url.password() != null || System.getenv(StarterFile.SOURCE_PASSWORD) == null) {
+            return url;
+        }
+        String password = new Variables(System.getenv()).inText("${" + StarterFile.SOURCE_PASSWORD + "}");
+        return new Endpoint(url.scheme(), url.user(), password, url.hosts(), url.path(), url.options(), url.folder());
     }
 }

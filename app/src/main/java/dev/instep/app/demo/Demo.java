@@ -67,10 +67,14 @@ public final class Demo {
         }
     }
 
-    /** A server's client program: the one installed beside it, or else the one on the user's PATH. */
+    /** How a shell calls a client program of this package. If it cannot be had, the user may have one elsewhere. */
     static String client(ServerPackage server, String program) {
-        Path beside = server.locate().prefix().resolve("bin").resolve(program);
-        return Files.isExecutable(beside) ? quoted(beside) : program;
+        try {
+            Path installed = server.locate().prefix().resolve("bin").resolve(program);
+            return Files.isExecutable(installed) ? quoted(installed) : program;
+        } catch (KitException e) {
+            return program;
+        }
     }
 
     private static String quoted(Path path) {
@@ -88,17 +92,16 @@ public final class Demo {
         RefusedException.throwIfFatal(controls.check(false));
         Fleet fleet = new Fleet(List.of(spec), false);
         fleet.start(false);
-        try {
+        try (Crowd crowd = new Crowd(database)) {
             catchUp(controls);
+            crowd.watch(1000);
             showFollow(controls);
             showCommands(length == null);
-            try (Crowd crowd = new Crowd(database)) {
-                showRates(fleet, crowd, length);
-                System.out.println("\nComparing every key with the database, while the crowd goes on writing:\n");
-                Report report = controls.verify(false, status -> {});
-                System.out.println(ReportText.of(report));
-                return report.fine();
-            }
+            showRates(fleet, crowd, length);
+            System.out.println("\nComparing every key with the database, while the crowd goes on writing:\n");
+            Report report = controls.verify(false, status -> {});
+            System.out.println(ReportText.of(report));
+            return report.fine();
         } finally {
             fleet.stop();
         }
@@ -148,7 +151,7 @@ public final class Demo {
                         "./instep status " + quoted(file),
                         "./instep verify " + quoted(file))
                 .forEach(command -> System.out.println("    " + command));
-        System.out.println("\nA crowd now follows, unfollows and posts."
+        System.out.println("\nAll the while, a crowd follows, unfollows and posts."
                 + (endless ? " Ctrl-C ends the demo and removes it all." : "") + "\n");
     }
 

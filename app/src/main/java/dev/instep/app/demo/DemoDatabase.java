@@ -5,7 +5,7 @@ import dev.instep.spi.RefusedException;
 import java.util.Locale;
 import java.util.function.Supplier;
 
-/** A running database with the network's {@code users}, {@code following} and {@code posts}. Used by one thread at a time. */
+/** A running database with the network's {@code users}, {@code following} and {@code posts}. Thread-safe. */
 public interface DemoDatabase extends AutoCloseable {
     /** Users have the ids from 1 to this. The crowd leaves the first two, Ada and Grace, alone. */
     int USERS = 1000;

@@ -2,14 +2,18 @@ package dev.instep.app.demo;
 
 import dev.instep.kit.KitException;
 import dev.instep.kit.MySqlServer;
+import dev.instep.kit.ServerPackage;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The network on MySQL, or on MariaDB where only that can be installed. */
 final class MySqlNetwork implements DemoDatabase {
+    private static final ServerPackage MYSQL_CLIENT =
+            new ServerPackage("mysql-client", "mysql", "Ver ", "mysql-client=8.4", List.of());
     private static final String[] SET_UP = {
         "CREATE DATABASE social",
         "USE social",
@@ -28,6 +32,9 @@ final class MySqlNetwork implements DemoDatabase {
     };
 
     private final MySqlServer server = MySqlServer.start(MySqlServer.Flavour.obtainable());
+    private final String client = server.flavour() == MySqlServer.Flavour.MARIADB
+            ? Demo.client(server.flavour().serverPackage(), "mariadb")
+            : Demo.client(MYSQL_CLIENT, "mysql");
     private final Connection connection;
 
     MySqlNetwork() {
@@ -54,9 +61,7 @@ final class MySqlNetwork implements DemoDatabase {
 
     @Override
     public String shellCommand(String statement) {
-        String client = server.flavour() == MySqlServer.Flavour.MARIADB ? "mariadb" : "mysql";
-        return Demo.client(server.flavour().serverPackage(), client) + " -h 127.0.0.1 -P " + server.port()
-                + " -u root social -e '" + statement + "'";
+        return client + " -h 127.0.0.1 -P " + server.port() + " -u root social -e '" + statement + "'";
     }
 
     @Override
@@ -79,7 +84,7 @@ final class MySqlNetwork implements DemoDatabase {
         write("UPDATE users SET city = ? WHERE id = ?", city, user);
     }
 
-    private void write(String sql, Object... values) {
+    private synchronized void write(String sql, Object... values) {
         KitException.perform("write to the database", () -> {
             try (PreparedStatement statement = connection.prepareStatement(sql)) {
                 for (int i = 0; i < values.length; i++) {

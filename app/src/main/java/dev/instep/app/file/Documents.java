@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -80,9 +81,18 @@ final class Documents {
         Mark mark = noticedLate && e.getContextMark() != null ? e.getContextMark() : e.getProblemMark();
         String cause = QUOTATION.matcher(problem).replaceFirst("");
         String cure = "Check the indentation, put a space after each key's ':', and quote a value that holds ': '.";
-        if (problem.contains("(TAB)")) {
+        if (Arrays.stream(mark.getBuffer()).anyMatch(character -> character == '\u00A0')) {
+            cause += ", and there is a no-break space (U+00A0) nearby";
+            cure = "Replace it with a plain space.";
+        } else if (problem.contains("'`'")) {
+            cause = "found a backquote";
+            cure = "Remove Markdown's ``` lines, and put a value that starts with a backquote in quotes.";
+        } else if (problem.contains("(TAB)")) {
             cause = "found a tab";
             cure = "Use spaces instead.";
+        } else if (problem.contains("cannot start any token")) {
+            cause = "no unquoted value may start with this character";
+            cure = "Put the value in quotes.";
         } else if (problem.contains("escape")) {
             cure = "Put a value that holds a backslash in single quotes.";
         } else if (context.contains("quoted")) {

@@ -31,7 +31,7 @@ final class Faults {
     static String shown(String text) {
         return text.contains("://") || text.contains("@")
                 ? "(not shown: it may hold a password)"
-                : "'" + Texts.printable(text.getBytes(UTF_8)) + "'";
+                : "'" + Texts.printable(text.getBytes(UTF_8)).replace("\u00A0", "<no-break space>") + "'";
     }
 
     void add(Node node, String cause, String cure) {

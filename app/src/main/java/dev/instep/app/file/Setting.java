@@ -19,6 +19,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** One value of the file. A reading that fails records the fault and gives null, so that the rest is still read. */
 record Setting(String name, Node key, Node node, Faults faults, Variables variables) {
     private static final Pattern WHOLE = Pattern.compile("0|[1-9]\\d{0,8}|[1-9]\\d{0,2}(?:_\\d{3}){1,2}");
+    private static final Pattern CURLY_QUOTED = Pattern.compile("[“„‘].*[”“’]");
     private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}(?:\\.\\d+)?) ?%");
 
     /** Another node, such as an element of this one, under the same name. */
@@ -55,6 +56,12 @@ record Setting(String name, Node key, Node node, Faults faults, Variables variab
         }
         if (!(node instanceof ScalarNode scalar) || isEmpty()) {
             expected(isEmpty() ? "a value, or remove it" : "one value, in quotes if it starts with a brace or bracket");
+            return null;
+        }
+        if (scalar.isPlain() && CURLY_QUOTED.matcher(scalar.getValue()).matches()) {
+            fault(
+                    Faults.shown(name) + " is in curly quotes, which YAML takes for part of the value.",
+                    "Use straight ones.");
             return null;
         }
         String text = faults.at(key, () -> expansion.apply(scalar.getValue()));

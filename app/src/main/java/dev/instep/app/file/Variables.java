@@ -10,11 +10,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Fills in {@code ${NAME}}. It works on values that YAML has already parsed, so no value can become structure. */
-record Variables(Map<String, String> environment) {
+public record Variables(Map<String, String> environment) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)})?");
     private static final Pattern IN_OPTION_VALUE = Pattern.compile("[?&][\\w.-]+=[^&@]*$");
 
-    String inText(String text) {
+    public String inText(String text) {
         return expand(text, false);
     }
 

@@ -16,7 +16,10 @@ import org.slf4j.LoggerFactory;
 public final class Preflight {
     private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
 
-    /** How long the other checks are waited for once the first has ended. */
+    /** How long to wait while no pipeline could start anyway. */
+    private static final long FIRST_ANSWER_MS = 15_000;
+
+    /** How long the other checks are waited for once the first has had its servers' answers. */
     private static final long GRACE_MS = 5000;
 
     private Preflight() {}
@@ -31,7 +34,11 @@ public final class Preflight {
                 .map(spec -> Tasks.start(
                         spec.name() + "-check", () -> new Controls(spec, Links.of(spec)).check(sourceMoved)))
                 .toList();
-        Tasks.endsWithin(CompletableFuture.anyOf(checks.toArray(CompletableFuture<?>[]::new)), GRACE_MS);
+        CompletableFuture<Boolean> answered = new CompletableFuture<>();
+        for (CompletableFuture<List<Problem>> check : checks) {
+            CompletableFuture<Void> unused = check.thenRun(() -> answered.complete(true));
+        }
+        Tasks.endsWithin(CompletableFuture.anyOf(answered, Tasks.all(checks)), FIRST_ANSWER_MS);
         Tasks.endsWithin(Tasks.all(checks), GRACE_MS);
         List<Problem> errors = new ArrayList<>();
         List<PipelineSpec> checked = new ArrayList<>();

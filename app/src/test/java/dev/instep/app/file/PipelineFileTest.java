@@ -217,8 +217,13 @@ class PipelineFileTest {
     }
 
     @Test
-    void namesTabsAndFilesWithNoPipeline() {
+    void namesWhatPastingBringsInAndFilesWithNoPipeline() {
         assertThat(faults(GOOD.replace("  user", "\tuser")).get(0)).contains("line 4", "tab", "Use spaces");
+        assertThat(faults("```yaml\n" + GOOD + "```\n").get(0)).contains("line 1", "Markdown");
+        assertThat(faults(GOOD.replace("source: ", "source:\u00A0")).get(0)).contains("no-break space");
+        assertThat(faults(SERVERS + "views:\n  a:\n    from: t\n    key: “t:{id}”\n")
+                        .get(0))
+                .contains("line 6", "curly quotes");
         assertThat(faults("# nothing\n").get(0)).contains("holds no pipeline");
         assertThat(faults("mysql://u:hunter2@db/x").get(0))
                 .contains("not a pipeline")

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RoutesTest {
-    private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
+    private static final InetSocketAddress LOOPBACK = Listener.address("127.0.0.1:0");
 
     /** Never listened on. */
     private static final InetSocketAddress EVERYWHERE = new InetSocketAddress(0);
