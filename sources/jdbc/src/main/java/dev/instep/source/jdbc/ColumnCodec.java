@@ -24,6 +24,16 @@ public interface ColumnCodec {
     @Nullable
     String literal(Row row, int column);
 
+    /** The condition that the quoted column holds a {@link #literal}. */
+    default String equal(String column, String literal) {
+        return column + " = " + literal;
+    }
+
+    /** Whether {@code column IN (literals)} finds the same rows as {@link #equal} does. */
+    default boolean inLists() {
+        return true;
+    }
+
     /** The condition that the quoted column sorts after a {@link #literal}. */
     default String after(String column, String literal) {
         return column + " > " + literal;

@@ -64,14 +64,14 @@ final class TableQuery {
                         "Rebuild the table's views.");
             }
             ranges.add(equalSoFar + codecs[column].after(names.get(column), literal));
-            equalSoFar.append(names.get(column)).append(" = ").append(literal).append(" AND ");
+            equalSoFar.append(codecs[column].equal(names.get(column), literal)).append(" AND ");
         }
         return ranges.toString();
     }
 
     /** The queries that together find the rows with these values. */
     List<String> reads(List<Integer> columns, List<Row> values) {
-        boolean single = columns.size() == 1;
+        boolean single = columns.size() == 1 && codecs[columns.get(0)].inLists();
         Set<String> terms = new LinkedHashSet<>();
         for (Row value : values) {
             String term = single ? literal(value, columns.get(0)) : equalities(value, columns);
@@ -103,7 +103,7 @@ final class TableQuery {
             if (literal == null) {
                 return null;
             }
-            all.add(names.get(column) + " = " + literal);
+            all.add(codecs[column].equal(names.get(column), literal));
         }
         return all.toString();
     }

@@ -120,7 +120,7 @@ final class RowDecoder {
         changes.change(table, same ? null : row(bytes, before, table.wantedOld), row(bytes, after, table.wanted));
     }
 
-    /** A bit for each JSON column says that its cell holds edits, not a document. */
+    /** A bit for each JSON column says that its cell holds edits, not a document. No edits mean no change. */
     private int locatePartial(byte[] bytes, int optionsAt) {
         int bitsAt = optionsAt + Bytes.packedSize(bytes, optionsAt);
         if ((Bytes.packed(bytes, optionsAt) & PARTIAL_JSON) == 0) {
@@ -128,8 +128,13 @@ final class RowDecoder {
         }
         int end = after.locate(bytes, bitsAt + (jsonColumns.length + 7) / 8);
         for (int i = 0; i < jsonColumns.length; i++) {
-            if (Bytes.bit(bytes, bitsAt, i)) {
-                after.starts[jsonColumns[i]] = RowImage.ABSENT;
+            int column = jsonColumns[i];
+            if (Bytes.bit(bytes, bitsAt, i) && after.starts[column] >= 0) {
+                if (after.starts[column] == after.ends[column]) {
+                    after.take(column, before);
+                } else {
+                    after.starts[column] = RowImage.ABSENT;
+                }
             }
         }
         return end;

@@ -94,12 +94,13 @@ public final class Catalog {
     }
 
     /** Gives the JSON columns, which MariaDB's catalog lists as text. */
-    private static Set<String> open(Connection connection, TableName name) throws SQLException {
+    private Set<String> open(Connection connection, TableName name) throws SQLException {
+        String everyColumn = "SELECT * FROM " + name.quoted() + " LIMIT 0";
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            ResultSetMetaData columns = statement
-                    .executeQuery("SELECT * FROM " + name.quoted() + " LIMIT 0")
-                    .getMetaData();
+            // The driver cannot read the description of MySQL's VECTOR columns.
+String sql = server.facts().mariaDb() ? everyColumn : "SELECT 1 FROM (" + everyColumn + ") opened";
+ResultSetMetaData columns = statement.executeQuery(sql).getMetaData();
             Set<String> json = new HashSet<>();
             for (int i = 1; i <= columns.getColumnCount(); i++) {
                 if (columns.getColumnTypeName(i).equals("JSON")) {

@@ -39,7 +39,7 @@ final class CodeTable implements Encoding {
         LongStream.Builder longer = LongStream.builder();
         for (List<String> character : characters) {
             long code = Long.parseLong(character.get(0), 16);
-            int codePoint = Integer.parseInt(character.get(1), 16);
+            int codePoint = character.get(1).isEmpty() ? '?' : Integer.parseInt(character.get(1), 16);
             held.set(codePoint);
             if (code < singleBytes.length) {
                 singleBytes[(int) code] = codePoint;

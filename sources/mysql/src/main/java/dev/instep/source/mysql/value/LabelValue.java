@@ -131,6 +131,17 @@ final class LabelValue extends Value {
         return array.equals(new String(scratch.toBytes(), UTF_8)) ? Long.toUnsignedString(mask) : null;
     }
 
+    /** The server takes a set's 64th member for a sign. */
+    @Override
+    public String equal(String column, String literal) {
+        return (inLists() ? column : "CAST(" + column + " AS UNSIGNED)") + " = " + literal;
+    }
+
+    @Override
+    public boolean inLists() {
+        return !set || labels.length < Long.SIZE;
+    }
+
     /** An index on an ENUM serves equality only. */
     @Override
     public String after(String column, String literal) {

@@ -118,6 +118,12 @@ final class TemporalValue extends Value {
         return Cell.TEMPORAL;
     }
 
+    /** In a list, MySQL compares times as moments of today, and misses most. */
+    @Override
+    public boolean inLists() {
+        return code != LoggedType.TIME;
+    }
+
     @Override
     public @Nullable String literal(Row row, int column) {
         String text = row.text(column);
