@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.instep.contracts.source.Recording;
 import dev.instep.contracts.source.Recording.Change;
 import dev.instep.contracts.source.Recording.LayoutChanged;
 import dev.instep.contracts.source.Recording.Report;
 import dev.instep.contracts.source.Recording.TableChanged;
-import dev.instep.contracts.source.Recording;
 import dev.instep.kit.MySqlDatabase;
 import dev.instep.kit.MySqlServer;
 import dev.instep.spi.row.Row;
@@ -79,11 +79,15 @@ final class Following implements AutoCloseable {
             return (change.before() == null ? "" : change.before().text(0) + " > ")
                     + (change.after() == null ? "gone" : cells(change.after()));
         }
-        return report instanceof TableChanged ? "table changed" : report instanceof LayoutChanged ? "layout changed" : "";
+        return report instanceof TableChanged
+                ? "table changed"
+                : report instanceof LayoutChanged ? "layout changed" : "";
     }
 
     static String cells(Row row) {
-        return IntStream.range(0, row.columnCount()).mapToObj(column -> cell(row, column)).collect(joining(","));
+        return IntStream.range(0, row.columnCount())
+                .mapToObj(column -> cell(row, column))
+                .collect(joining(","));
     }
 
     static String cell(Row row, int column) {

@@ -63,7 +63,7 @@ final class RowImage {
         int start = starts[column];
         int otherStart = other.starts[column];
         return start < 0 || otherStart < 0
-                ? start == NULL && otherStart == NULL
+                ? (start == NULL && otherStart == NULL)
                 : Arrays.equals(bytes, start, ends[column], bytes, otherStart, other.ends[column]);
     }
 

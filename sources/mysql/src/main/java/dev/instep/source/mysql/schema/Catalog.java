@@ -99,8 +99,8 @@ public final class Catalog {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             // The driver cannot read the description of MySQL's VECTOR columns.
-String sql = server.facts().mariaDb() ? everyColumn : "SELECT 1 FROM (" + everyColumn + ") opened";
-ResultSetMetaData columns = statement.executeQuery(sql).getMetaData();
+            String sql = server.facts().mariaDb() ? everyColumn : "SELECT 1 FROM (" + everyColumn + ") opened";
+            ResultSetMetaData columns = statement.executeQuery(sql).getMetaData();
             Set<String> json = new HashSet<>();
             for (int i = 1; i <= columns.getColumnCount(); i++) {
                 if (columns.getColumnTypeName(i).equals("JSON")) {

@@ -42,7 +42,8 @@ final class CodeTable implements Encoding {
             int codePoint = character.get(1).isEmpty() ? '?' : Integer.parseInt(character.get(1), 16);
             held.set(codePoint);
             if (code < singleBytes.length) {
-                singleBytes[(int) code] = codePoint;
+                // MySQL takes some lone first bytes of longer characters for valid, with no meaning.
+                singleBytes[(int) code] = code >= 0x80 && codePoint == '?' ? -1 : codePoint;
             } else {
                 longer.add(code << CODE_POINT_BITS | codePoint);
             }

@@ -10,7 +10,10 @@ class GtidsTest {
 
     @Test
     void joinsRangesAndKeepsTagsApart() {
-        Gtids set = Gtids.parse(false, A + ":1-5:7-9:tag:3,\n" + B + ":1").plus(A, 6).plus(A, 2).plus(B, 3);
+        Gtids set = Gtids.parse(false, A + ":1-5:7-9:tag:3,\n" + B + ":1")
+                .plus(A, 6)
+                .plus(A, 2)
+                .plus(B, 3);
 
         assertThat(set).hasToString(A + ":1-9," + A + ":tag:3-3," + B + ":1-1:3-3");
         assertThat(set.containsAll(Gtids.parse(false, A + ":2-8"))).isTrue();
