@@ -1,5 +1,6 @@
 package dev.instep.engine;
 
+import dev.instep.engine.pipeline.Openers;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.Provider;
@@ -14,7 +15,7 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
 /** Opens a pipeline's source and target, anew each time. */
-public record Links(Supplier<Source> source, Supplier<Target> target) {
+public record Links(Supplier<Source> source, Supplier<Target> target) implements Openers {
     /** Finds the adapters for a pipeline's URL schemes, without connecting. */
     public static Links of(PipelineSpec spec) {
         Provider<Source> source = find(SourceProvider.class, "source", spec.source());

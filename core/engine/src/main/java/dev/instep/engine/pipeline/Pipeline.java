@@ -2,7 +2,6 @@ package dev.instep.engine.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.instep.engine.Links;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.spec.Tuning;
 import dev.instep.engine.state.Checkpoint;
@@ -35,7 +34,7 @@ public final class Pipeline implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
 
     private final PipelineSpec spec;
-    private final Links links;
+    private final Openers links;
     private final String name;
     private final boolean sourceMoved;
     private final Tuning tuning;
@@ -61,7 +60,7 @@ public final class Pipeline implements AutoCloseable {
      * @param name this process's name as a writer, unlike any other's
      * @param sourceMoved accept another source host or database than the stored one
      */
-    public Pipeline(PipelineSpec spec, Links links, String name, boolean sourceMoved, Tuning tuning, Edges edges) {
+    public Pipeline(PipelineSpec spec, Openers links, String name, boolean sourceMoved, Tuning tuning, Edges edges) {
         this.spec = spec;
         this.links = links;
         this.name = name;
