@@ -32,6 +32,8 @@ public final class FaultProxy implements AutoCloseable {
     private Mode mode = Mode.FORWARD;
     private long bytesUntilCut = NEVER;
     private @Nullable String requestToLeaveUnanswered;
+    private @Nullable String replyToHold;
+    private @Nullable Link held;
     private long downstreamBytes;
     private int acceptedLinks;
     private int triggeredCuts;
@@ -79,8 +81,9 @@ public final class FaultProxy implements AutoCloseable {
         enter(Mode.STALL);
     }
 
-    /** Ends {@link #refuse}, {@link #swallow} or {@link #stall}. */
+    /** Ends {@link #refuse}, {@link #swallow}, {@link #stall} or {@link #holdReplyWith}. */
     public synchronized void resume() {
+        held = null;
         enter(Mode.FORWARD);
     }
 
@@ -100,6 +103,15 @@ public final class FaultProxy implements AutoCloseable {
      */
     public synchronized void dropReplyTo(String text) {
         requestToLeaveUnanswered = text;
+    }
+
+    /** Once: holds back the next short reply with this ASCII text, until {@link #resume}. Other links flow on. */
+    public synchronized void holdReplyWith(String text) {
+        replyToHold = text;
+    }
+
+    public synchronized boolean isHoldingReply() {
+        return held != null;
     }
 
     /** Sends new links to another loopback port, and cuts the open ones. */
@@ -184,7 +196,7 @@ public final class FaultProxy implements AutoCloseable {
             byte[] buffer = new byte[64 * 1024];
             try {
                 for (int read; (read = from.getInputStream().read(buffer)) >= 0; ) {
-                    int passed = from == client ? admitRequest(buffer, read) : admitReply(read);
+                    int passed = from == client ? admitRequest(buffer, read) : admitReply(buffer, read);
                     if (passed > 0) {
                         to.getOutputStream().write(buffer, 0, passed);
                     }
@@ -217,8 +229,12 @@ public final class FaultProxy implements AutoCloseable {
             }
         }
 
-        private int admitReply(int length) throws InterruptedException {
+        private int admitReply(byte[] bytes, int length) throws InterruptedException {
             synchronized (FaultProxy.this) {
+                if (replyToHold != null && new String(bytes, 0, length, ISO_8859_1).contains(replyToHold)) {
+                    replyToHold = null;
+                    held = this;
+                }
                 awaitFlow();
                 if (deaf || ending) {
                     return 0;
@@ -246,7 +262,7 @@ public final class FaultProxy implements AutoCloseable {
 
         private void awaitFlow() throws InterruptedException {
             synchronized (FaultProxy.this) {
-                while (mode == Mode.STALL && links.contains(this)) {
+                while ((mode == Mode.STALL || held == this) && links.contains(this)) {
                     FaultProxy.this.wait();
                 }
             }
