@@ -301,9 +301,9 @@ class ValuesTest {
                                 1e-15,
                                 1e-16,
                                 1234567890123456.5,
-                                1.2345678901234568e16,
-                                5e-324,
-                                1.2345678901234567e-15),
+                                Math.PI * 1e16,
+                                Double.MIN_VALUE,
+                                Math.PI * 1e-15),
                         Stream.generate(() -> (random.nextBoolean() ? random.nextGaussian() : random.nextInt(999))
                                         * Math.pow(10, random.nextInt(60) - 30))
                                 .limit(500))

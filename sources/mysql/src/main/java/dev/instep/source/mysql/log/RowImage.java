@@ -62,7 +62,7 @@ final class RowImage {
     boolean same(byte[] bytes, int column, RowImage other) {
         int start = starts[column];
         int otherStart = other.starts[column];
-        return start < 0 || otherStart < 0
+        return (start < 0 || otherStart < 0)
                 ? (start == NULL && otherStart == NULL)
                 : Arrays.equals(bytes, start, ends[column], bytes, otherStart, other.ends[column]);
     }

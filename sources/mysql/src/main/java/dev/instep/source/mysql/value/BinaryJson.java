@@ -58,7 +58,7 @@ final class BinaryJson {
             case LITERAL -> out.writeUtf8(LITERALS.get(bytes[at]));
             case INT16 -> out.writeLong((short) Bytes.little(bytes, at, 2));
             case UINT16 -> out.writeLong(Bytes.little(bytes, at, 2));
-            case INT32 -> out.writeLong((int) Bytes.little(bytes, at, 4));
+            case INT32 -> out.writeLong(Bytes.little(bytes, at, 4) << Integer.SIZE >> Integer.SIZE);
             case UINT32 -> out.writeLong(Bytes.little(bytes, at, 4));
             case INT64 -> out.writeLong(Bytes.little(bytes, at, 8));
             case UINT64 -> IntegerValue.writeUnsigned(Bytes.little(bytes, at, 8), out);
