@@ -39,7 +39,8 @@ final class Cascades {
     private Map<Reference, Set<Entry>> left = new LinkedHashMap<>();
 
     /** A step that this batch has taken; references may form cycles. */
-    private record Traced(Reference reference, Row referrer, boolean gone) {}
+    private record Traced(
+            Reference reference, Row referrer, @Nullable Row parent, boolean arrival) {}
 
     Cascades(Rereads rereads, AheadRows ahead, Agenda agenda, List<Window> windows, int limit) {
         this.rereads = rereads;
@@ -77,7 +78,10 @@ final class Cascades {
         }
     }
 
-    /** A row was read again. If a cascade can reach its table, it may have passed through the row to others. */
+    /**
+     * A row was read again. If a cascade can reach its table, it may have passed through the row to others. That holds
+     * even if the row is there: it may have been deleted, with its children, and inserted again.
+     */
     void reread(RowState state, Position until) {
         if (state.table().parents().isEmpty()) {
             return;
@@ -85,9 +89,11 @@ final class Cascades {
         for (Reference reference : state.table().children()) {
             if (!state.table().table().key().containsAll(reference.parentColumns())) {
                 untraceable(reference);
-            } else if (state.row() == null) {
+            } else {
                 Row referrer = reference.referrer(state.key(), builder);
-                Entry place = traced.add(new Traced(reference, referrer, true)) ? leave(reference, referrer) : null;
+                Entry place = traced.add(new Traced(reference, referrer, state.row(), false))
+                        ? leave(reference, referrer)
+                        : reference.index().place(referrer);
                 if (place != null) {
                     ahead.markChildren(reference, place, until);
                 }
@@ -99,7 +105,7 @@ final class Cascades {
     void moved(RowState state) {
         for (Reference reference : state.table().children()) {
             if (reference.onUpdate()
-                    && traced.add(new Traced(reference, reference.referrer(state.key(), builder), false))) {
+                    && traced.add(new Traced(reference, reference.referrer(state.key(), builder), null, true))) {
                 arrive(reference, state.key());
             }
         }
