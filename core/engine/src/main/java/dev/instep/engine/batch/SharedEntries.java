@@ -168,6 +168,12 @@ final class SharedEntries {
                     .forEach(reread);
         }
         if (total > 1) {
+            // This batch's rows may be out of date too, if a rival was read ahead of the log.
+            group.rows.forEach((row, value) -> {
+                if (value != null) {
+                    reread.accept(row);
+                }
+            });
             visible.put(group.place.with(null));
             changes.setAside(
                     Spaces.CONTESTED_KEYS,

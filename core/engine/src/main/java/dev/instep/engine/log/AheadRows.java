@@ -1,11 +1,13 @@
 package dev.instep.engine.log;
 
 import dev.instep.engine.key.RowId;
+import dev.instep.engine.spec.ViewKind;
 import dev.instep.engine.state.Checkpoint;
 import dev.instep.engine.support.Json;
 import dev.instep.engine.view.FollowedTable;
 import dev.instep.engine.view.Reference;
 import dev.instep.engine.view.RowState;
+import dev.instep.engine.view.View;
 import dev.instep.spi.row.Row;
 import dev.instep.spi.source.Position;
 import dev.instep.spi.target.Entry;
@@ -30,6 +32,7 @@ final class AheadRows {
     private static final class Marks {
         final Map<RowId, Position> rows = new LinkedHashMap<>();
         final Map<Reference, Map<Entry, Position>> parents = new LinkedHashMap<>();
+        final Map<View, Map<Entry, Position>> keys = new LinkedHashMap<>();
 
         @Nullable
         Position all;
@@ -50,10 +53,21 @@ final class AheadRows {
         marks.all = until;
         marks.rows.clear();
         marks.parents.clear();
+        marks.keys.clear();
     }
 
     void mark(RowState state, Position until) {
-        renew(state.table(), marks(state.table(), until).rows, state.id(), until);
+        Marks marks = marks(state.table(), until);
+        renew(state.table(), marks.rows, state.id(), until);
+        Row row = state.row();
+        for (View view : state.table().views()) {
+            // A unique value passes from row to row, so the log may still bring an earlier holder of this one.
+            ViewKind kind = view.kind();
+            Entry key = row != null && kind != null && kind.holdsRow() && view.shared() ? view.place(row) : null;
+            if (key != null) {
+                renew(state.table(), marks.keys.computeIfAbsent(view, unused -> new LinkedHashMap<>()), key, until);
+            }
+        }
     }
 
     /** A parent was seen to be gone before the log says so. Rows logged as referring to it are going to vanish. */
@@ -87,8 +101,13 @@ final class AheadRows {
             return true;
         }
         Row row = state.row();
-        return row != null
-                && marks.parents.entrySet().stream()
+        if (row == null) {
+            return false;
+        }
+        return marks.keys.entrySet().stream()
+                        .anyMatch(each ->
+                                each.getValue().containsKey(each.getKey().place(row)))
+                || marks.parents.entrySet().stream()
                         .anyMatch(each ->
                                 each.getKey().mayLink(row, each.getValue().keySet()));
     }
@@ -102,6 +121,7 @@ final class AheadRows {
             }
             expire(marks.rows, applied);
             marks.parents.values().forEach(parents -> expire(parents, applied));
+            marks.keys.values().forEach(keys -> expire(keys, applied));
         }
     }
 
