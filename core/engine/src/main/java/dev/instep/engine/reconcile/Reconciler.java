@@ -17,9 +17,11 @@ import dev.instep.engine.view.View;
 import dev.instep.spi.target.Target;
 import dev.instep.spi.target.Writes;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ public final class Reconciler {
     private final Purge purge;
     private final Pace loadPace;
     private final Map<Progress, Pass> required = new LinkedHashMap<>();
+    private final Set<View> alarmed = new HashSet<>();
     private @Nullable Asked asked;
     private @Nullable Pass audit;
     private long auditAtMs;
@@ -200,9 +203,9 @@ public final class Reconciler {
         }
         for (View view : views) {
             Report.ViewReport found = pass.findings().report(view);
-            if (found.state() > 0 || found.differences() >= AUDIT_ALARM) {
+            if ((found.state() > 0 || found.differences() >= AUDIT_ALARM) && alarmed.add(view)) {
+                // The audit goes on after the repair, as the other views may be damaged too.
                 agenda.viewDoubted(view, "the audit found it damaged");
-                pass.progress().swept();
             }
         }
         if (pass.done()) {
@@ -223,6 +226,7 @@ public final class Reconciler {
                         String.join("; ", found.examples())));
         pass.suspend();
         audit = null;
+        alarmed.clear();
         agenda.endAudit(edges.nowMs());
         auditAtMs = edges.nowMs() + tuning.auditIntervalMs();
     }
