@@ -32,6 +32,11 @@ public final class Freshness {
         if (!position.covers(goal) || checkpoint.beyond().rows() > 0) {
             return Optional.of("the target is at " + position.text() + ", and the source was at " + goal.text());
         }
+        if (!checkpoint.ahead().values().stream()
+                .map(source::position)
+                .allMatch(read -> source.end().covers(read))) {
+            return Optional.of("the target holds rows from commits that the source has lost");
+        }
         return source.whyLost(position);
     }
 }
