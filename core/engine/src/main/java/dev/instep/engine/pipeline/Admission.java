@@ -125,11 +125,21 @@ public record Admission(
                 due.put(view, new Due(true, true, false, "it is back in the file"));
             } else if (!earlier.definition().equals(view.footprint().definition())) {
                 due.put(view, new Due(true, true, false, "its definition changed"));
+            } else if (stored.retired().stream().anyMatch(old -> blocks(old, view.footprint()))) {
+                // A write into such a key fails, and the last writer may have died before it could note that.
+                due.put(view, Due.repair("a removed view's keys of another type are in its way"));
             }
         }
         if (!added.isEmpty() && problems.stream().noneMatch(Problem::fatal)) {
             findKeys(added, target, view -> ownsKeys || adopts(spec, view));
         }
+    }
+
+    private static boolean blocks(Footprint old, Footprint view) {
+        return old.kind() != null
+                && view.kind() != null
+                && old.kind() != view.kind()
+                && old.pattern().overlaps(view.pattern());
     }
 
     private boolean adopts(PipelineSpec spec, View view) {
