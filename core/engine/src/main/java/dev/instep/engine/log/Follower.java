@@ -26,6 +26,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +135,12 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
 
     public boolean hasApplied(Position position) {
         return isBetweenTransactions() && applied.covers(position);
+    }
+
+    /** Gives a test of whether the log is applied as far as it reaches now. */
+    public BooleanSupplier catchUp() {
+        CompletableFuture<Position> end = edges.inBackground(source::end);
+        return () -> end.isDone() && hasApplied(SourceFailure.guard(end::join));
     }
 
     private boolean isBetweenTransactions() {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,7 +56,13 @@ public final class Reconciler {
     private long auditAtMs;
     private long mended;
 
-    private record Asked(String id, Request request, Pass pass) {}
+    /**
+     * A request that has been taken up.
+     *
+     * @param caughtUp whether the log is applied up to the request. Before that, an older logged row could prevail over
+     *     a write that was never logged.
+     */
+    private record Asked(String id, Request request, Pass pass, BooleanSupplier caughtUp) {}
 
     public Reconciler(
             PipelineSpec spec,
@@ -166,12 +173,13 @@ public final class Reconciler {
                         request.mend(),
                         blueprint,
                         follower,
-                        pace));
+                        pace),
+                follower.catchUp());
     }
 
     private boolean stepAsked(Asked current) {
         if (!current.pass.done()) {
-            return advance(current.pass);
+            return current.caughtUp.getAsBoolean() && advance(current.pass);
         }
         // Proves that the lease was held throughout, so that no other writer's changes were taken for differences.
         journal.commit(List.of());
