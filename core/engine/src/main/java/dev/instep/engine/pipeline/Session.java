@@ -90,11 +90,11 @@ final class Session implements AutoCloseable {
      * @return how long there is nothing to do, unless woken
      */
     long step(@Nullable String trouble) {
+        boolean wasSettled = agenda.settled();
         boolean worked = follower.step();
         if (follower.isOutdated()) {
             return 0;
         }
-        boolean wasSettled = agenda.settled();
         worked |= reconciler.step();
         long now = edges.nowMs();
         long saveAtMs = follower.hasUnsavedProgress() ? journal.committedAtMs() + PROGRESS_MS : Long.MAX_VALUE;
