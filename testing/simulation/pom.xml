@@ -24,4 +24,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Unlike other tests, these run long enough for the full JIT to pay. -->
+          <argLine>-XX:+UseSerialGC -Dorg.slf4j.simpleLogger.defaultLogLevel=off</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,42 @@
+package dev.instep.simulation.source;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A table at one moment. Not changed once it is committed. */
+public final class Contents {
+    final Layout layout;
+
+    /** By collated key. */
+    final NavigableMap<String, Map<String, Object>> byKey;
+
+    Contents(Layout layout, NavigableMap<String, Map<String, Object>> rows) {
+        this.layout = layout;
+        this.byKey = new TreeMap<>(rows);
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Collection<Map<String, Object>> rows() {
+        return byKey.values();
+    }
+
+    String keyOf(Map<String, Object> row) {
+        return Cells.collated(layout.id(row));
+    }
+
+    List<Map<String, Object>> where(List<String> columns, List<Object> values) {
+        if (columns.equals(layout.key()) && !values.contains(null)) {
+            return Stream.ofNullable(byKey.get(Cells.collated(values))).toList();
+        }
+        return rows().stream()
+                .filter(row -> Cells.equal(Cells.of(row, columns), values))
+                .toList();
+    }
+}
