@@ -2,6 +2,7 @@ package dev.instep.app.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.instep.engine.status.History;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
@@ -28,7 +29,8 @@ class FormatsTest {
             1000,
             List.of(new ViewStatus("user", "json", ViewState.LOADING, "it is new", 1, List.of("id 7: too long"))),
             List.of(PASS),
-            Map.of("heldBytes", 9L));
+            Map.of("heldBytes", 9L),
+            History.NONE);
     private static final Report REPORT = new Report(
             "shop", false, List.of(new ViewReport("user", 1200, 1, 2, 0, 0, 3, 0, List.of("missing user:7"))));
 
@@ -57,7 +59,9 @@ class FormatsTest {
                 "position":"binlog.000002:157","lag_ms":1500,"changes":12345,"changes_per_second":200,"repaired":0,\
                 "audited_at_ms":1000,"views":[{"name":"user","kind":"json","state":"loading","why":"it is new",\
                 "set_aside":1,"set_aside_examples":["id 7: too long"]}],"passes":[{"purpose":"load","views":["user"],\
-                "table":"shop.users","rows":2500,"estimated_rows":10000,"paused":null}],"gauges":{"heldBytes":9}}],\
+                "table":"shop.users","rows":2500,"estimated_rows":10000,"paused":null}],"gauges":{"heldBytes":9},\
+                "history":{"errors":0,"retries":0,"loads":0,"repairs":0,"last_error":null,"verified":null,\
+                "found":null,"healed":null,"unmended":{}}}],\
                 "errors":[]}""");
     }
 

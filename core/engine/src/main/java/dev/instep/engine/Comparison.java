@@ -11,6 +11,7 @@ import dev.instep.engine.spec.Tuning;
 import dev.instep.engine.state.Checkpoint;
 import dev.instep.engine.state.Freshness;
 import dev.instep.engine.state.Manifest;
+import dev.instep.engine.status.History;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.Report;
 import dev.instep.engine.support.Json;
@@ -177,7 +178,8 @@ final class Comparison {
                         0,
                         List.of(),
                         List.of(pass.status("verify", rows)),
-                        Map.of()));
+                        Map.of(),
+                        History.NONE));
             }
             // A writer that started meanwhile would have made false alarms.
             StoredState after = target.state();

@@ -19,11 +19,15 @@ import org.slf4j.LoggerFactory;
 public final class Runner {
     private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
 
+    /** A step that takes this long is held up by a server. */
+    private static final long HELD_UP_MS = 3000;
+
     private final PipelineSpec spec;
     private final Links links;
     private final Threads threads;
     private final Pipeline pipeline;
     private volatile boolean stopped;
+    private volatile long steppedAtMs;
 
     /**
      * Makes a runner that has not connected yet.
@@ -35,6 +39,7 @@ public final class Runner {
         this.links = links;
         this.threads = new Threads(spec.name());
         this.pipeline = new Pipeline(spec, links, processName(), sourceMoved, Tuning.DEFAULT, threads);
+        this.steppedAtMs = threads.nowMs();
     }
 
     /** A name that tells an operator which process this is, and that no other has. */
@@ -54,7 +59,7 @@ public final class Runner {
                 pipeline) {
             String told = null;
             while (!stopped) {
-                long idleMs = pipeline.step();
+                long idleMs = step();
                 RuntimeException failure = pipeline.failure();
                 if (failure instanceof RefusedException && !pipeline.wasAdmitted()) {
                     throw failure;
@@ -66,6 +71,12 @@ public final class Runner {
                 threads.idle(idleMs);
             }
         }
+    }
+
+    private long step() {
+        long idleMs = pipeline.step();
+        steppedAtMs = threads.nowMs();
+        return idleMs;
     }
 
     private void tell(RuntimeException failure) {
@@ -98,7 +109,7 @@ public final class Runner {
         try (threads;
                 pipeline) {
             while (!stopped) {
-                long idleMs = pipeline.step();
+                long idleMs = step();
                 RuntimeException failure = pipeline.failure();
                 if (failure != null) {
                     throw failure;
@@ -117,8 +128,15 @@ public final class Runner {
         threads.wake();
     }
 
-    /** Callable from any thread. */
+    /** Callable from any thread. The lag grows even while the pipeline's own thread is blocked. */
     public PipelineStatus status() {
-        return pipeline.status();
+        // Read first, so that a step which ends just now is not counted twice.
+        PipelineStatus status = pipeline.status();
+        long stillMs = threads.nowMs() - steppedAtMs;
+        if (stillMs < HELD_UP_MS || status.state() == PipelineStatus.State.STOPPED) {
+            return status;
+        }
+        String detail = Objects.requireNonNullElse(status.detail(), "Waiting for the source or the target to answer.");
+        return status.halted(status.state(), detail, status.writer(), stillMs);
     }
 }

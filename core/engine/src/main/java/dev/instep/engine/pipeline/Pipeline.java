@@ -6,6 +6,7 @@ import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.spec.Tuning;
 import dev.instep.engine.state.Checkpoint;
 import dev.instep.engine.state.Writer;
+import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.support.Edges;
 import dev.instep.engine.support.Json;
@@ -21,6 +22,7 @@ import dev.instep.spi.target.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -42,6 +44,7 @@ public final class Pipeline implements AutoCloseable {
     private final long bornAtMs;
     private final Succession succession;
     private final Trouble trouble;
+    private final Chronicle chronicle = new Chronicle();
     private @Nullable Identity identity;
     private @Nullable Target target;
     private @Nullable Source source;
@@ -50,8 +53,9 @@ public final class Pipeline implements AutoCloseable {
     private @Nullable String logLost;
     private boolean fenced;
     private boolean admitted;
-    private Totals totals = new Totals(0, 0);
+    private Totals totals = new Totals(0, 0, chronicle);
     private PipelineStatus lastWorking;
+    private long workedAtMs;
     private volatile PipelineStatus status;
 
     /**
@@ -69,7 +73,8 @@ public final class Pipeline implements AutoCloseable {
         this.edges = edges;
         this.bornAtMs = edges.nowMs();
         this.succession = new Succession(spec);
-        this.trouble = new Trouble(spec.name(), edges);
+        this.trouble = new Trouble(spec.name(), chronicle, edges);
+        this.workedAtMs = bornAtMs;
         this.lastWorking = PipelineStatus.of(spec.name(), PipelineStatus.State.STARTING, null);
         this.status = lastWorking;
     }
@@ -121,7 +126,7 @@ public final class Pipeline implements AutoCloseable {
             LOG.warn("{}: stopped writing: {}", spec.name(), e.getMessage());
             fenced = true;
             dropAll();
-            status = lastWorking.halted(PipelineStatus.State.STARTING, e.getMessage(), null, 0);
+            status = halted(PipelineStatus.State.STARTING, e.getMessage(), null);
         } catch (RuntimeException e) {
             dropAll();
             fail(e);
@@ -134,8 +139,7 @@ public final class Pipeline implements AutoCloseable {
             trouble.over();
         }
         long idleMs = current.step(trouble.message());
-        status = current.status();
-        lastWorking = trouble.failure() == null ? status : lastWorking;
+        show(current.status());
         if (current.isOutdated()) {
             requireNonNull(writer).target();
             dropSource();
@@ -146,12 +150,14 @@ public final class Pipeline implements AutoCloseable {
     private long prepare() {
         long waitMs = trouble.waitMs();
         if (waitMs > 0) {
-            status = lastWorking.halted(
-                    PipelineStatus.State.FAILING, trouble.message(), writer == null ? null : name, trouble.lastingMs());
+            status = halted(PipelineStatus.State.FAILING, trouble.message(), writer == null ? null : name);
             if (writer != null) {
                 writer.commitAlone(List.of(), Map.of(Checkpoint.STATUS, Json.write(status)), null);
             }
             return Math.min(waitMs, tuning.heartbeatMs());
+        }
+        if (trouble.failure() != null) {
+            chronicle.retrying();
         }
         if (target == null) {
             target = links.target().get();
@@ -189,7 +195,12 @@ public final class Pipeline implements AutoCloseable {
         if (status.state() != now) {
             LOG.info("{}: {}", spec.name(), detail);
         }
-        status = Checkpoint.status(state).orElse(lastWorking).halted(now, detail, state.writer(), 0);
+        Optional<PipelineStatus> published = Checkpoint.status(state);
+        String said = published
+                .map(PipelineStatus::detail)
+                .map(" The writer says: "::concat)
+                .orElse("");
+        show(published.orElse(lastWorking).halted(now, detail + said, state.writer(), 0));
         return false;
     }
 
@@ -211,6 +222,7 @@ public final class Pipeline implements AutoCloseable {
             }
             state = store.claim(name);
             writer = new Writer(store);
+            Checkpoint.status(state).map(PipelineStatus::history).ifPresent(chronicle::resume);
             succession.claimed(edges.nowMs());
             if (!Objects.equals(state.manifest(), admission.state().manifest())) {
                 writer.release();
@@ -230,12 +242,31 @@ public final class Pipeline implements AutoCloseable {
         succession.started();
         logLost = null;
         admitted = true;
-        status = session.status();
+        show(session.status());
+    }
+
+    /** A session that has not got over a failure yet knows nothing of the lag that came before it. */
+    private void show(PipelineStatus now) {
+        if (trouble.failure() == null) {
+            status = now;
+            lastWorking = now;
+            workedAtMs = edges.nowMs();
+        } else {
+            long lagMs = lastWorking.lagMs() + edges.nowMs() - workedAtMs;
+            status = now.halted(now.state(), now.detail(), now.writer(), Math.max(0, lagMs - now.lagMs()));
+        }
+    }
+
+    /** The lag counts from the last step that worked: a failure may have been a long time coming. */
+    private PipelineStatus halted(PipelineStatus.State now, @Nullable String why, @Nullable String holder) {
+        return lastWorking
+                .halted(now, why, holder, edges.nowMs() - workedAtMs)
+                .counted(totals.changes(), totals.mended(), chronicle.history());
     }
 
     private void fail(RuntimeException e) {
         trouble.met(e);
-        status = lastWorking.halted(PipelineStatus.State.FAILING, trouble.message(), null, trouble.lastingMs());
+        status = halted(PipelineStatus.State.FAILING, trouble.message(), null);
     }
 
     private void dropSource() {

@@ -109,7 +109,8 @@ final class Reporter {
                 agenda.auditedAtMs(),
                 views,
                 passes,
-                gauges);
+                gauges,
+                earlier.chronicle().history());
     }
 
     private PipelineStatus.ViewStatus status(View view, Target target) {

@@ -67,7 +67,8 @@ final class Session implements AutoCloseable {
                 manifest.retired().size());
         Trust trust = Trust.read(blueprint.views(), writer.target(), agenda::underRepair);
         this.follower = new Follower(blueprint, source, resumption.start(), journal, agenda, trust, tuning, edges);
-        this.reconciler = new Reconciler(spec, blueprint, manifest, follower, agenda, journal, tuning, edges);
+        this.reconciler = new Reconciler(
+                spec, blueprint, manifest, follower, agenda, journal, earlier.chronicle(), tuning, edges);
         this.reporter = new Reporter(spec.name(), identity.writer(), blueprint, source, agenda, trust, edges);
         journal.add(follower);
         journal.add(agenda);
@@ -156,7 +157,8 @@ final class Session implements AutoCloseable {
     }
 
     Totals totals() {
-        return new Totals(earlier.changes() + follower.changes(), earlier.mended() + reconciler.mended());
+        return new Totals(
+                earlier.changes() + follower.changes(), earlier.mended() + reconciler.mended(), earlier.chronicle());
     }
 
     @Override

@@ -1,4 +1,6 @@
 package dev.instep.engine.pipeline;
 
-/** What a process's earlier sessions have done. */
-record Totals(long changes, long mended) {}
+import dev.instep.engine.status.Chronicle;
+
+/** What a process's earlier sessions have done, and the chronicle that each carries on. */
+record Totals(long changes, long mended, Chronicle chronicle) {}

@@ -1,5 +1,6 @@
 package dev.instep.engine.pipeline;
 
+import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.support.Edges;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,22 +14,24 @@ final class Trouble {
     private static final long MAX_DELAY_MS = 2000;
 
     private final String pipeline;
+    private final Chronicle chronicle;
     private final Edges edges;
     private @Nullable RuntimeException failure;
     private long delayMs;
     private long retryAtMs;
-    private long sinceMs;
 
-    Trouble(String pipeline, Edges edges) {
+    Trouble(String pipeline, Chronicle chronicle, Edges edges) {
         this.pipeline = pipeline;
+        this.chronicle = chronicle;
         this.edges = edges;
     }
 
     void met(RuntimeException now) {
-        if (failure == null) {
-            sinceMs = edges.nowMs();
-        }
+        boolean first = failure == null;
         failure = now;
+        if (first) {
+            chronicle.failed(String.valueOf(message()), edges.nowMs());
+        }
         delayMs = Math.min(MAX_DELAY_MS, Math.max(FIRST_DELAY_MS, delayMs * 2));
         retryAtMs = edges.nowMs() + delayMs;
     }
@@ -53,9 +56,5 @@ final class Trouble {
 
     long waitMs() {
         return retryAtMs - edges.nowMs();
-    }
-
-    long lastingMs() {
-        return edges.nowMs() - sinceMs;
     }
 }

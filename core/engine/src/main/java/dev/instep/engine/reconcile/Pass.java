@@ -2,9 +2,14 @@ package dev.instep.engine.reconcile;
 
 import dev.instep.engine.agenda.Progress;
 import dev.instep.engine.log.Vantage;
+import dev.instep.engine.state.Due;
+import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.view.Blueprint;
 import dev.instep.engine.view.View;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One reconcile of some views: a scan of their tables, then a sweep of their entries. Nothing is emptied first. */
 public final class Pass {
@@ -13,6 +18,7 @@ public final class Pass {
     private final Outcome outcome;
     private final Phase scan;
     private final Phase sweep;
+    private final Map<View, Due> atStart;
 
     /**
      * Takes up a pass where its progress stands.
@@ -21,6 +27,7 @@ public final class Pass {
      */
     public Pass(Progress progress, boolean mends, Blueprint blueprint, Vantage vantage, Pace pace) {
         this.progress = progress;
+        this.atStart = new LinkedHashMap<>(progress.views());
         this.pace = pace;
         this.outcome = new Outcome(vantage, mends);
         this.scan = new Scan(progress, blueprint, vantage, pace, outcome);
@@ -56,6 +63,26 @@ public final class Pass {
     void suspend() {
         scan.suspend();
         sweep.suspend();
+    }
+
+    /** What a pass that the agenda requires is for. */
+    String requiredPurpose() {
+        return atStart.values().stream().anyMatch(Due::loading) ? "load" : "repair";
+    }
+
+    /** Why the agenda requires it. */
+    @Nullable
+    String why() {
+        return atStart.values().stream().map(Due::why).findFirst().orElse(null);
+    }
+
+    Chronicle.Account account(String purpose, @Nullable String why, boolean whole) {
+        return new Chronicle.Account(
+                purpose,
+                why,
+                whole,
+                progress.rows(),
+                atStart.keySet().stream().map(findings()::report).toList());
     }
 
     public PipelineStatus.PassStatus status(String purpose, long estimatedRows) {

@@ -5,9 +5,9 @@ import dev.instep.engine.agenda.Progress;
 import dev.instep.engine.log.Follower;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.spec.Tuning;
-import dev.instep.engine.state.Due;
 import dev.instep.engine.state.Journal;
 import dev.instep.engine.state.Manifest;
+import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.Report;
 import dev.instep.engine.support.Edges;
@@ -44,6 +44,7 @@ public final class Reconciler {
     private final Follower follower;
     private final Agenda agenda;
     private final Journal journal;
+    private final Chronicle chronicle;
     private final Tuning tuning;
     private final Edges edges;
     private final Manifest manifest;
@@ -62,7 +63,11 @@ public final class Reconciler {
      * @param caughtUp whether the log is applied up to the request. Before that, an older logged row could prevail over
      *     a write that was never logged.
      */
-    private record Asked(String id, Request request, Pass pass, BooleanSupplier caughtUp) {}
+    private record Asked(String id, Request request, Pass pass, BooleanSupplier caughtUp) {
+        String purpose() {
+            return request.mend() ? "mend" : "verify";
+        }
+    }
 
     public Reconciler(
             PipelineSpec spec,
@@ -71,6 +76,7 @@ public final class Reconciler {
             Follower follower,
             Agenda agenda,
             Journal journal,
+            Chronicle chronicle,
             Tuning tuning,
             Edges edges) {
         this.spec = spec;
@@ -79,6 +85,7 @@ public final class Reconciler {
         this.follower = follower;
         this.agenda = agenda;
         this.journal = journal;
+        this.chronicle = chronicle;
         this.tuning = tuning;
         this.edges = edges;
         this.purge = new Purge(manifest.retired(), manifest.views(), tuning.chunkRows());
@@ -114,6 +121,7 @@ public final class Reconciler {
             worked |= advance(pass);
             if (pass.done()) {
                 required.remove(progress);
+                tellEnd(pass.account(pass.requiredPurpose(), pass.why(), false));
                 if (agenda.settled()) {
                     LOG.info(
                             "{}: every view is complete, after {} rows; following the log",
@@ -123,6 +131,11 @@ public final class Reconciler {
             }
         }
         return worked;
+    }
+
+    private void tellEnd(Chronicle.Account account) {
+        chronicle.met(account, edges.nowMs());
+        chronicle.ended(account, edges.nowMs());
     }
 
     private boolean stepPurge() {
@@ -189,6 +202,7 @@ public final class Reconciler {
                     .findings()
                     .report(spec.name(), current.request.mend(), current.request.views(blueprint));
             target.mailbox().answer(current.id, Json.write(report));
+            tellEnd(current.pass.account(current.purpose(), null, current.request.view() == null));
             asked = null;
         }
         return true;
@@ -206,8 +220,12 @@ public final class Reconciler {
         }
         Pass pass = audit;
         List<View> views = List.copyOf(pass.progress().views().keySet());
+        long mendedBefore = mended;
         if (!advance(pass) && !pass.done()) {
             return false;
+        }
+        if (mended > mendedBefore) {
+            chronicle.met(pass.account("audit", null, true), edges.nowMs());
         }
         for (View view : views) {
             Report.ViewReport found = pass.findings().report(view);
@@ -236,6 +254,7 @@ public final class Reconciler {
         audit = null;
         alarmed.clear();
         agenda.endAudit(edges.nowMs());
+        chronicle.ended(pass.account("audit", null, true), edges.nowMs());
         auditAtMs = edges.nowMs() + tuning.auditIntervalMs();
     }
 
@@ -269,12 +288,10 @@ public final class Reconciler {
     /** The passes under way; {@code estimate} guesses at the rows of some views' tables. */
     public List<PipelineStatus.PassStatus> status(ToLongFunction<Progress> estimate) {
         List<PipelineStatus.PassStatus> passes = new ArrayList<>();
-        required.forEach((progress, pass) -> passes.add(pass.status(
-                progress.views().values().stream().anyMatch(Due::loading) ? "load" : "repair",
-                estimate.applyAsLong(progress))));
+        required.forEach(
+                (progress, pass) -> passes.add(pass.status(pass.requiredPurpose(), estimate.applyAsLong(progress))));
         if (asked != null) {
-            passes.add(asked.pass.status(
-                    asked.request.mend() ? "mend" : "verify", estimate.applyAsLong(asked.pass.progress())));
+            passes.add(asked.pass.status(asked.purpose(), estimate.applyAsLong(asked.pass.progress())));
         }
         if (audit != null) {
             passes.add(audit.status("audit", estimate.applyAsLong(audit.progress())));

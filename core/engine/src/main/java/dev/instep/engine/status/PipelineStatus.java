@@ -29,7 +29,8 @@ public record PipelineStatus(
         long auditedAtMs,
         List<ViewStatus> views,
         List<PassStatus> passes,
-        Map<String, Long> gauges) {
+        Map<String, Long> gauges,
+        History history) {
 
     /** What a pipeline, or one process of it, is doing. */
     public enum State {
@@ -88,7 +89,8 @@ public record PipelineStatus(
 
     /** A pipeline about which nothing more is known. */
     public static PipelineStatus of(String name, State state, @Nullable String detail) {
-        return new PipelineStatus(name, state, detail, null, null, 0, 0, 0, 0, 0, List.of(), List.of(), Map.of());
+        return new PipelineStatus(
+                name, state, detail, null, null, 0, 0, 0, 0, 0, List.of(), List.of(), Map.of(), History.NONE);
     }
 
     /** The last known figures, of a pipeline that has stood still for a while. */
@@ -106,6 +108,26 @@ public record PipelineStatus(
                 auditedAtMs,
                 views,
                 passes,
-                gauges);
+                gauges,
+                history);
+    }
+
+    /** The same, with counts that have moved on. */
+    public PipelineStatus counted(long allChanges, long allRepaired, History latest) {
+        return new PipelineStatus(
+                name,
+                state,
+                detail,
+                writer,
+                position,
+                lagMs,
+                allChanges,
+                changesPerSecond,
+                allRepaired,
+                auditedAtMs,
+                views,
+                passes,
+                gauges,
+                latest);
     }
 }
