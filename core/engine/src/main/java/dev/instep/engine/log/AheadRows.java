@@ -92,6 +92,10 @@ final class AheadRows {
         return marks;
     }
 
+    boolean hasAnyOf(FollowedTable table) {
+        return tables.containsKey(table);
+    }
+
     boolean contains(RowState state) {
         Marks marks = tables.isEmpty() ? null : tables.get(state.table());
         if (marks == null) {

@@ -19,6 +19,7 @@ import dev.instep.engine.view.RowState;
 import dev.instep.spi.source.Chunk;
 import dev.instep.spi.source.LogReader;
 import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Selection;
 import dev.instep.spi.source.Source;
 import dev.instep.spi.target.Target;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the log, a segment to a commit, and so holds the position from which every reconcile looks. */
@@ -178,14 +180,32 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
     @Override
     public Window open(FollowedTable table, Function<Source, Chunk> read) {
         Position opened = applied;
-        Window window = new Window(
+        return openWindow(table, () -> readNow(opened, read));
+    }
+
+    /** Rows as of the position would undo those that were read ahead of it. */
+    @Override
+    public Window openForLoad(FollowedTable table, @Nullable String cursor, int rows) {
+        if (ahead.hasAnyOf(table)) {
+            return Vantage.super.openForLoad(table, cursor, rows);
+        }
+        Position opened = applied;
+        Selection selection = table.selection();
+        return openWindow(
                 table,
-                edges.inBackground(() -> {
-                    source.awaitVisible(opened);
-                    Chunk chunk = read.apply(source);
-                    return new Window.Read(chunk, source.end());
-                }),
-                tuning.windowBytes());
+                () -> source.scanAsOf(opened, selection, cursor, rows)
+                        .map(chunk -> new Window.Read(chunk, opened))
+                        .orElseGet(() -> readNow(opened, same -> same.scan(selection, cursor, rows))));
+    }
+
+    private Window.Read readNow(Position opened, Function<Source, Chunk> read) {
+        source.awaitVisible(opened);
+        Chunk chunk = read.apply(source);
+        return new Window.Read(chunk, source.end());
+    }
+
+    private Window openWindow(FollowedTable table, Supplier<Window.Read> read) {
+        Window window = new Window(table, edges.inBackground(read), tuning.windowBytes());
         windows.add(window);
         return window;
     }

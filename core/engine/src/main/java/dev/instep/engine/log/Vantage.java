@@ -4,10 +4,12 @@ import dev.instep.engine.batch.Batch;
 import dev.instep.engine.batch.ViewWrites;
 import dev.instep.engine.view.FollowedTable;
 import dev.instep.spi.source.Chunk;
+import dev.instep.spi.source.Selection;
 import dev.instep.spi.source.Source;
 import dev.instep.spi.target.Target;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The point in the log from which a reconcile sees the source and the target as one. */
 public interface Vantage {
@@ -16,6 +18,12 @@ public interface Vantage {
 
     /** Starts a read in the background. */
     Window open(FollowedTable table, Function<Source, Chunk> read);
+
+    /** Starts reading a chunk that is to be written without a comparison. */
+    default Window openForLoad(FollowedTable table, @Nullable String cursor, int rows) {
+        Selection selection = table.selection();
+        return open(table, source -> source.scan(selection, cursor, rows));
+    }
 
     /** Whether the window's read is done and the target stands where its rows are true. */
     boolean reach(Window window);

@@ -41,7 +41,7 @@ final class Scan implements Phase {
     @Override
     public boolean step() {
         List<View> views = progress.scanning();
-        boolean opened = open(blueprint.tableOf(views.get(0)));
+        boolean opened = open(blueprint.tableOf(views.get(0)), views);
         Window first = windows.peek();
         if (first == null || !vantage.reach(first) || !pace.mayWrite(vantage::target)) {
             return opened;
@@ -55,7 +55,7 @@ final class Scan implements Phase {
         return true;
     }
 
-    private boolean open(FollowedTable table) {
+    private boolean open(FollowedTable table, List<View> views) {
         if (windows.size() >= MAX_WINDOWS || !pace.mayRead() || !vantage.canOpen(table)) {
             return false;
         }
@@ -67,13 +67,20 @@ final class Scan implements Phase {
         Selection selection = table.selection();
         int rows = pace.rows();
         pace.spend(rows);
-        windows.add(vantage.open(table, source -> source.scan(selection, cursor, rows)));
+        windows.add(
+                compares(views)
+                        ? vantage.open(table, source -> source.scan(selection, cursor, rows))
+                        : vantage.openForLoad(table, cursor, rows));
         return true;
+    }
+
+    private boolean compares(List<View> views) {
+        return views.stream().map(progress.views()::get).anyMatch(Due::dirty);
     }
 
     private void apply(Window window, List<View> views) {
         Chunk chunk = requireNonNull(window.read()).chunk();
-        boolean compares = views.stream().map(progress.views()::get).anyMatch(Due::dirty);
+        boolean compares = compares(views);
         Batch batch = vantage.batch(compares);
         for (Row row : chunk.rows()) {
             RowState state = window.latest(RowState.present(window.table(), row));

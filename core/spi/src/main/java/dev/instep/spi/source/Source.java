@@ -32,6 +32,11 @@ public interface Source extends AutoCloseable {
      */
     Table describe(String name, List<String> fields);
 
+    /** For a source without a schema, the fields found in a sample of a table, nested ones as dotted paths. */
+    default List<String> sampleFields(String name) {
+        return List.of();
+    }
+
     /** A cheap guess at the number of rows, for progress. */
     long estimateRows(Table table);
 
@@ -69,6 +74,14 @@ public interface Source extends AutoCloseable {
      * @param cursor an earlier chunk's {@link Chunk#next()}, or null for the table's start
      */
     Chunk scan(Selection selection, @Nullable String cursor, int limit);
+
+    /**
+     * As {@link #scan}, with the rows as they were at a position, if the database can still show them. A load then
+     * need not wait for the log to reach its end. A transaction that was being committed there may show already.
+     */
+    default Optional<Chunk> scanAsOf(Position position, Selection selection, @Nullable String cursor, int limit) {
+        return Optional.empty();
+    }
 
     /**
      * The committed rows that equal any of {@code values} in {@code columns}, in any order. Equality is the database's,
