@@ -22,6 +22,7 @@
     <module>testing/contracts</module>
     <module>sources/jdbc</module>
     <module>sources/mysql</module>
+    <module>sources/mongodb</module>
     <module>targets/redis</module>
     <module>app</module>
     <module>testing/simulation</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.instep</groupId>
         <artifactId>instep-source-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.instep</groupId>
+        <artifactId>instep-source-mongodb</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -127,6 +133,11 @@
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mongodb</groupId>
+        <artifactId>mongodb-driver-sync</artifactId>
+        <version>5.15.0</version>
       </dependency>
       <dependency>
         <groupId>redis.clients</groupId>

@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.instep</groupId>
+      <artifactId>instep-source-mongodb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.instep</groupId>
       <artifactId>instep-target-redis</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -69,6 +69,20 @@ public record Certificates(Path ca, Path certificate, Path key) {
         };
     }
 
+    /** Options that make a {@link MongoDeployment} of one member offer TLS. */
+    public String[] mongoOptions() {
+        Path both = key.resolveSibling("server-with-key.pem");
+        KitException.perform(
+                "join the key and the certificate",
+                () -> Files.writeString(both, Files.readString(key) + Files.readString(certificate)));
+        return new String[] {
+            "--tlsMode=allowTLS",
+            "--tlsCAFile=" + ca,
+            "--tlsCertificateKeyFile=" + both,
+            "--tlsAllowConnectionsWithoutCertificates"
+        };
+    }
+
     private static void generate(Path folder, String alias, String... options) {
         String keytool = Programs.jdkTool("keytool");
         List<String> command = new ArrayList<>(List.of(keytool, "-J-XX:TieredStopAtLevel=1", "-genkeypair"));
