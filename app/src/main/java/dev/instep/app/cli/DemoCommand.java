@@ -19,7 +19,7 @@ final class DemoCommand implements Callable<Integer> {
     @Nullable
     Integer seconds;
 
-    @Option(names = "--source", paramLabel = "NAME", description = "The database: mysql (default).")
+    @Option(names = "--source", paramLabel = "NAME", description = "The database: mysql (default) or mongodb.")
     String source = "mysql";
 
     @Override

@@ -36,11 +36,11 @@ public final class Demo {
             source: %s
             target: %s
             views:
-              user:       {from: users, key: "user:{id}", columns: [id, name, city]}
+              user:       {from: users, key: "user:{%3$s}", columns: [%3$s, name, city]}
               followings: {from: following, as: set, key: "user:{follower_id}:followings", member: followee_id}
               followers:  {from: following, as: set, key: "user:{followee_id}:followers", member: follower_id}
               fans:       {from: following, as: count, key: "user:{followee_id}:fans"}
-              posts:      {from: posts, as: zset, key: "posts:{author_id}", member: id, score: created_at}
+              posts:      {from: posts, as: zset, key: "posts:{author_id}", member: %3$s, score: created_at}
             """;
 
     private final DemoDatabase database;
@@ -83,7 +83,7 @@ public final class Demo {
     }
 
     private boolean show(@Nullable Duration length) {
-        String text = FILE.formatted(database.url(), redis.url());
+        String text = FILE.formatted(database.url(), redis.url(), database.idColumn());
         KitException.perform("write " + file, () -> Files.writeString(file, text));
         System.out.println("\nA social network of " + Words.count(DemoDatabase.USERS, "user") + " lives in "
                 + database.product() + ". This file is all that Instep is told:\n\n" + text.indent(4));

@@ -14,9 +14,11 @@ public interface DemoDatabase extends AutoCloseable {
     static Supplier<DemoDatabase> named(String name) {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "mysql" -> MySqlNetwork::new;
-            case "mongodb", "postgres" ->
-                throw new RefusedException("A demo on " + name + " is not supported yet.", "Use --source mysql.");
-            default -> throw new RefusedException("--source is '" + Urls.withoutSecrets(name) + "'.", "Use mysql.");
+            case "mongodb" -> MongoNetwork::new;
+            case "postgres" ->
+                throw new RefusedException("A demo on " + name + " is not supported yet.", "Use mysql or mongodb.");
+            default ->
+                throw new RefusedException("--source is '" + Urls.withoutSecrets(name) + "'.", "Use mysql or mongodb.");
         };
     }
 
@@ -25,6 +27,11 @@ public interface DemoDatabase extends AutoCloseable {
 
     /** The URL for Instep, which needs no password. */
     String url();
+
+    /** What the key of {@code users} and {@code posts} is called. */
+    default String idColumn() {
+        return "id";
+    }
 
     /** A follow in the database's own language. */
     String followStatement(int follower, int followee);

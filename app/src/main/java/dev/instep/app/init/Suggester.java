@@ -5,7 +5,6 @@ import dev.instep.engine.spec.ViewSpec;
 import dev.instep.engine.view.Blueprint;
 import dev.instep.spi.Problem;
 import dev.instep.spi.RefusedException;
-import dev.instep.spi.row.Column;
 import dev.instep.spi.row.ColumnType;
 import dev.instep.spi.row.Table;
 import dev.instep.spi.source.Source;
@@ -40,14 +39,15 @@ public final class Suggester {
 
     private Suggestion suggest(String name) {
         try {
-            Table table = source.describe(name, List.of());
-            List<String> secret = names(
-                            table,
-                            IntStream.range(0, table.columns().size()).boxed().toList())
-                    .stream()
-                    .filter(Secrets::looksSecret)
+            List<String> paths = source.sampleFields(name);
+            Table table = source.describe(
+                    name, paths.stream().map(Suggester::field).distinct().toList());
+            List<String> secret = Stream.concat(
+                            names(table, columns(table)).stream().filter(Secrets::looksSecret),
+                            paths.stream().filter(Secrets::looksSecret).map(Suggester::field))
+                    .distinct()
                     .toList();
-            if (names(table, table.key()).stream().anyMatch(secret::contains)) {
+            if (names(table, key(table)).stream().anyMatch(secret::contains)) {
                 return new Suggestion(List.of(), name + " is left out: its key is named like a secret.");
             }
             String prefix = unique(word(name));
@@ -78,9 +78,9 @@ public final class Suggester {
     private static Optional<List<String>> link(Table table) {
         return Stream.concat(Stream.of(table.key()), table.uniqueKeys().stream())
                 .filter(pair -> pair.size() == 2)
-                .filter(pair -> IntStream.range(0, table.columns().size()).allMatch(column -> {
+                .filter(pair -> columns(table).stream().allMatch(column -> {
                     boolean time = TIMES.contains(table.columns().get(column).type());
-                    return pair.contains(column) ? !time : (time || table.key().equals(List.of(column)));
+                    return pair.contains(column) ? !time : (time || key(table).equals(List.of(column)));
                 }))
                 .findFirst()
                 .map(pair -> names(table, pair));
@@ -105,15 +105,31 @@ public final class Suggester {
 
     private static ViewSpec row(String name, String prefix, Table table, List<String> secret) {
         String key = prefix
-                + names(table, table.key()).stream()
+                + names(table, key(table)).stream()
                         .map(column -> ":{" + column + "}")
                         .collect(Collectors.joining());
-        List<ViewSpec.Output> columns = table.columns().stream()
-                .map(Column::name)
+        List<ViewSpec.Output> columns = names(table, columns(table)).stream()
                 .filter(column -> !secret.contains(column))
                 .map(column -> new ViewSpec.Output(column, column))
                 .toList();
         return new ViewSpec(prefix, name, ViewKind.JSON, key, null, null, columns, null, false);
+    }
+
+    /** The top-level field that holds a dotted path. */
+    private static String field(String path) {
+        return path.split("\\.", -1)[0];
+    }
+
+    /** Of a collection, its fields: not the whole document, nor the hidden key behind it. */
+    private static List<Integer> columns(Table table) {
+        int count = table.document() == Table.NO_DOCUMENT ? table.columns().size() : table.document();
+        return IntStream.range(0, count).boxed().toList();
+    }
+
+    private static List<Integer> key(Table table) {
+        return columns(table).containsAll(table.key())
+                ? table.key()
+                : table.uniqueKeys().get(0);
     }
 
     private static List<String> names(Table table, List<Integer> columns) {
