@@ -6,6 +6,7 @@ import dev.instep.bench.consumer.Debezium;
 import dev.instep.bench.consumer.Instep;
 import dev.instep.bench.consumer.Peers;
 import dev.instep.bench.database.DatabaseServer;
+import dev.instep.bench.database.Mongo;
 import dev.instep.bench.database.MySql;
 import dev.instep.bench.scenario.Lag;
 import dev.instep.bench.scenario.Report;
@@ -13,6 +14,7 @@ import dev.instep.bench.scenario.Rig;
 import dev.instep.bench.scenario.Throughput;
 import dev.instep.bench.workload.Following;
 import dev.instep.bench.workload.Orders;
+import dev.instep.bench.workload.OrdersByCustomer;
 import dev.instep.bench.workload.Workload;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.KitException;
@@ -42,7 +44,8 @@ public final class Bench implements Callable<Integer> {
         LOAD,
         LAG,
         VERIFY,
-        AUDIT
+        AUDIT,
+        CUSTOMERS
     }
 
     enum Program {
@@ -52,7 +55,8 @@ public final class Bench implements Callable<Integer> {
     }
 
     enum Source {
-        MYSQL
+        MYSQL,
+        MONGODB
     }
 
     @Parameters(paramLabel = "SCENARIO", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -143,6 +147,7 @@ public final class Bench implements Callable<Integer> {
     private DatabaseServer startDatabase() {
         return switch (source) {
             case MYSQL -> new MySql(singleRowStatements);
+            case MONGODB -> new Mongo();
         };
     }
 
@@ -170,7 +175,7 @@ public final class Bench implements Callable<Integer> {
         return consumers;
     }
 
-    /** The audit shares the orders backlog, and verify the load's table, so that neither is written twice. */
+    /** The audit and the customers share the orders backlog, and verify the load's table, so that neither is written twice. */
     private void run(Rig rig, List<Consumer> consumers) {
         Throughput throughput = new Throughput(rig);
         List<Consumer> instep =
@@ -181,10 +186,14 @@ public final class Bench implements Callable<Integer> {
             onOrders.addAll(
                     0, List.of(instep.get(0), new Instep(Instep.WITHOUT_AUDIT, List.of("audit: 0"), javaOptions)));
         }
+        if (scenarios.contains(Scenario.CUSTOMERS) && !instep.isEmpty()) {
+            onOrders.add(new Instep(Instep.WITH_CUSTOMERS, List.of(), javaOptions, plain -> new OrdersByCustomer()));
+        }
         if (!onOrders.isEmpty()) {
             throughput.backlog(new Orders(), onOrders);
         }
-        if (scenarios.contains(Scenario.FOLLOWING)) {
+        // A collection has no key of two columns.
+        if (scenarios.contains(Scenario.FOLLOWING) && source != Source.MONGODB) {
             throughput.backlog(new Following(), consumers);
         }
         boolean verify = scenarios.contains(Scenario.VERIFY) && !instep.isEmpty();

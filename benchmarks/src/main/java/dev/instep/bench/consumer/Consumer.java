@@ -13,6 +13,11 @@ public interface Consumer {
 
     String name();
 
+    /** The job as this consumer does it, which may be with more views of the same rows. */
+    default Job own(Job job) {
+        return job;
+    }
+
     /** Notes where the log ends now, while the table and Redis are empty, in order to follow it from there. */
     Optional<Launch> followFromHere(Job job);
 

@@ -1,5 +1,6 @@
 package dev.instep.bench.consumer;
 
+import dev.instep.bench.workload.Workload;
 import dev.instep.kit.ChildProcess;
 import dev.instep.kit.Folders;
 import dev.instep.kit.InstepProcess;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import redis.clients.jedis.Jedis;
 
 /**
@@ -19,10 +21,22 @@ import redis.clients.jedis.Jedis;
  *
  * @param settings further top-level lines of its file
  * @param javaOptions given to the measured processes only
+ * @param variant the workload whose views it keeps, given the one that is written
  */
-public record Instep(String name, List<String> settings, String javaOptions) implements Consumer {
+public record Instep(String name, List<String> settings, String javaOptions, UnaryOperator<Workload> variant)
+        implements Consumer {
     public static final String NAME = "Instep";
     public static final String WITHOUT_AUDIT = "Instep, audit: 0";
+    public static final String WITH_CUSTOMERS = "Instep, with a set and a count by customer";
+
+    public Instep(String name, List<String> settings, String javaOptions) {
+        this(name, settings, javaOptions, UnaryOperator.identity());
+    }
+
+    @Override
+    public Job own(Job job) {
+        return new Job(variant.apply(job.workload()), job.database(), job.redis());
+    }
 
     /** Instep's position is in Redis, so the keys that a run on the empty table leaves are put back for each launch. */
     @Override
@@ -81,7 +95,7 @@ public record Instep(String name, List<String> settings, String javaOptions) imp
         List<String> lines = new ArrayList<>(settings);
         lines.addAll(List.of(
                 "source: " + job.database().url(), "target: " + job.redis().url(), "views:"));
-        job.workload().views().forEach(view -> lines.add("  " + view));
+        job.workload().views(job.database().idColumn()).forEach(view -> lines.add("  " + view));
         Path file = Folders.temporary("bench").resolve("instep.yaml");
         return KitException.attempt("write " + file, () -> Files.write(file, lines))
                 .toString();

@@ -45,10 +45,12 @@ public record Peers(Path sources, String classPath) {
                                 "-q",
                                 LIST_JARS,
                                 "-Dconnector=" + debeziumConnector,
+                                "-Ddebezium=" + (debeziumConnector.equals("mongodb") ? "3.6.1.Final" : "3.7.1.Final"),
                                 "-Dmdep.outputFile=" + jars));
                 List<String> javac = new ArrayList<>(
                         List.of(Programs.jdkTool("javac"), "-proc:none", "-cp", Files.readString(jars)));
-                javac.addAll(PROGRAMS);
+                // The script needs the binlog library, which comes with the connector for MySQL.
+                javac.addAll(debeziumConnector.equals("mysql") ? PROGRAMS : List.of("DebeziumToRedis.java"));
                 runIn(folder, javac);
             }
             return new Peers(sources, folder + File.pathSeparator + Files.readString(jars));

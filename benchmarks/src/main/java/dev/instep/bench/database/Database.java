@@ -9,6 +9,16 @@ public interface Database extends AutoCloseable {
     /** The URL that Instep is given. */
     String url();
 
+    /** What a key column named {@code id} is called here. */
+    default String idColumn() {
+        return "id";
+    }
+
+    /** What follows a time in JSON: {@code Z} where times are instants. */
+    default String timeZone() {
+        return "";
+    }
+
     /** The settings that point Debezium at the table. */
     Map<String, String> debeziumSettings();
 

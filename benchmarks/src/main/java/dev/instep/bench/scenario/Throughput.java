@@ -11,7 +11,9 @@ import dev.instep.kit.KitException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import redis.clients.jedis.Jedis;
@@ -27,7 +29,7 @@ public record Throughput(Rig rig) {
     public void backlog(Workload workload, List<Consumer> consumers) {
         String scenario = workload.table().name();
         try (Job job = rig.newJob(workload)) {
-            List<Entrant> entrants = enter(consumers, consumer -> consumer.followFromHere(job));
+            List<Entrant> entrants = enter(consumers, consumer -> consumer.followFromHere(consumer.own(job)));
             Rig.timed("Writing the " + scenario + " backlog", () -> workload.writeBacklog(job.database(), rig.size()));
             race(scenario, job, entrants, false);
         }
@@ -51,9 +53,11 @@ public record Throughput(Rig rig) {
     }
 
     private void race(String scenario, Job job, List<Entrant> entrants, boolean verify) {
-        Check check = new Check(job);
+        Map<Workload, Check> checks = new HashMap<>();
         for (int repeat = 0; repeat < rig.repeats(); repeat++) {
             for (Entrant entrant : entrants) {
+                Job own = entrant.consumer.own(job);
+                Check check = checks.computeIfAbsent(own.workload(), unused -> new Check(own));
                 // A load may write in any order, so its marker alone does not show that it is done.
                 Report.Run run = measure(job, entrant, scenario.equals(LOAD) ? check.expectedKeys() : 0);
                 check.resultOf(entrant.consumer);

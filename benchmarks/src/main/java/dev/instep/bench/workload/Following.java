@@ -27,7 +27,7 @@ public final class Following implements Workload {
     }
 
     @Override
-    public List<String> views() {
+    public List<String> views(String idColumn) {
         return List.of(
                 "followings: {from: following, as: set, key: \"user:{follower_id}:followings\", member: followee_id}",
                 "followers: {from: following, as: set, key: \"user:{followee_id}:followers\", member: follower_id}");

@@ -13,8 +13,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Rows of about 250 bytes as JSON. A transaction has six inserts, and three updates and a delete of random rows. */
-public final class Orders implements Workload {
-    private static final long MARKER_ID = 9_000_000_000L;
+public class Orders implements Workload {
+    /** Within 32 bits, since Debezium writes a longer id of MongoDB as an object. */
+    private static final long MARKER_ID = 2_000_000_000L;
+
     private static final List<String> STATUSES = List.of("new", "paid", "packed", "shipped", "delivered");
     private static final List<String> CURRENCIES = List.of("EUR", "USD", "GBP");
     private static final String NOTES =
@@ -45,8 +47,8 @@ public final class Orders implements Workload {
     }
 
     @Override
-    public List<String> views() {
-        return List.of("order: {from: orders, key: \"order:{id}\"}");
+    public List<String> views(String idColumn) {
+        return List.of("order: {from: orders, key: \"order:{" + idColumn + "}\"}");
     }
 
     @Override
@@ -88,19 +90,19 @@ public final class Orders implements Workload {
 
     @Override
     public void expectedKeys(Database database, BiConsumer<String, Object> keys) {
-        database.scan(row -> keys.accept("order:" + row.get(0), json(row)));
+        database.scan(row -> keys.accept("order:" + row.get(0), json(row, database)));
     }
 
-    private static String json(List<String> row) {
-        return "{\"id\":" + row.get(0)
+    private static String json(List<String> row, Database database) {
+        return "{\"" + database.idColumn() + "\":" + row.get(0)
                 + ",\"customer_id\":" + row.get(1)
                 + ",\"status\":\"" + row.get(2)
                 + "\",\"total\":" + row.get(3)
                 + ",\"currency\":\"" + row.get(4)
                 + "\",\"qty\":" + row.get(5)
                 + ",\"note\":\"" + row.get(6)
-                + "\",\"created_at\":\"" + time(row.get(7))
-                + "\",\"updated_at\":\"" + time(row.get(8))
+                + "\",\"created_at\":\"" + time(row.get(7)) + database.timeZone()
+                + "\",\"updated_at\":\"" + time(row.get(8)) + database.timeZone()
                 + "\",\"paid\":" + row.get(9) + "}";
     }
 

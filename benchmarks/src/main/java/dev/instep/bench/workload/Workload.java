@@ -14,7 +14,7 @@ public interface Workload {
     Table table();
 
     /** The entries under {@code views:} in Instep's file, one to a line. */
-    List<String> views();
+    List<String> views(String idColumn);
 
     /** An insert of new rows. The very first row is never changed afterwards. */
     Change newRows(int count);
