@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.Jedis;
 
 /** A real Redis or Valkey. It saves nothing by itself, so it restarts empty unless told to SAVE or given options. */
@@ -93,7 +94,11 @@ public final class RedisServer extends ServerProcess {
 
     /** A new connection, not logged in, which the caller closes. */
     public Jedis client() {
-        return new Jedis(Ports.HOST, port(), (int) Wait.LIMIT.toMillis());
+        // Left to negotiate, this client warns on every connection that it cannot.
+        var config = DefaultJedisClientConfig.builder()
+                .autoNegotiateProtocol(false)
+                .timeoutMillis((int) Wait.LIMIT.toMillis());
+        return new Jedis(Ports.HOST, port(), config.build());
     }
 
     /** Runs commands on a connection of their own, and returns their result. */
