@@ -1,16 +1,24 @@
 package dev.instep.acceptance.harness;
 
+import static dev.instep.kit.MySqlServer.Flavour.MARIADB;
+import static dev.instep.kit.MySqlServer.Flavour.MYSQL_80;
+import static dev.instep.kit.MySqlServer.Flavour.MYSQL_84;
+import static dev.instep.kit.MySqlServer.Flavour.MYSQL_9;
+
 import dev.instep.kit.MySqlDatabase;
 import dev.instep.kit.MySqlServer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.TestInfo;
 
 /** A database on MySQL or MariaDB. */
 public final class MySql extends SqlDatabase {
     /** The columns of {@code item} after its id. */
     public static final String COLUMNS = "shop VARCHAR(40), qty INT NOT NULL, note TEXT";
+
+    private static final List<MySqlServer.Flavour> SUPPORTED = List.of(MYSQL_80, MYSQL_84, MYSQL_9, MARIADB);
 
     private final MySqlDatabase database;
     private volatile MySqlServer server;
@@ -24,6 +32,11 @@ public final class MySql extends SqlDatabase {
     /** On this JVM's shared server, whose settings and log must be left alone. */
     public static MySql on(MySqlServer.Flavour flavour) {
         return on(MySqlServer.shared(flavour));
+    }
+
+    /** On one of the shared servers. The test's name picks it, so the cases spread over all and each keeps to one. */
+    public static MySql any(TestInfo test) {
+        return on(SUPPORTED.get(Math.floorMod(test.getDisplayName().hashCode(), SUPPORTED.size())));
     }
 
     public static MySql on(MySqlServer server) {

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -15,6 +16,9 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Oracle {
     private static final JsonMapper JSON = new JsonMapper();
     private static final int SHOWN_CHARS = 200;
+
+    private static final Map<String, String> KEYS_OF_VIEWS = Map.of(
+            "item", "item:.*", "fields", "fields:.*", "stock", ".*:items", "ranking", ".*:ranking", "size", ".*:count");
 
     private Oracle() {}
 
@@ -27,6 +31,20 @@ public final class Oracle {
                 ranking: {from: item, as: zset, key: "shop:{shop}:ranking", member: ID, score: qty}
                 size: {from: item, as: count, key: "shop:{shop}:count"}
                 """.replace("ID", idColumn);
+    }
+
+    static String standardViews(String idColumn, List<String> names) {
+        return standardViews(idColumn)
+                .lines()
+                .filter(line -> names.contains(line.substring(0, line.indexOf(':'))))
+                .collect(Collectors.joining("\n"));
+    }
+
+    static Map<String, Object> standardKeys(Database database, List<String> names) {
+        Pattern kept = Pattern.compile(names.stream().map(KEYS_OF_VIEWS::get).collect(Collectors.joining("|")));
+        Map<String, Object> keys = standardKeys(database);
+        keys.keySet().removeIf(kept.asMatchPredicate().negate());
+        return keys;
     }
 
     /** The keys of the standard views, in the form of {@link Cache#contents}. */

@@ -2,6 +2,7 @@ package dev.instep.acceptance.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.instep.kit.FaultProxy;
 import dev.instep.kit.Folders;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.Ports;
@@ -20,10 +21,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One test's database, Redis and folder with an {@code instep.yaml}, which starts out with the standard views of
@@ -114,6 +118,12 @@ public final class Scenario implements AutoCloseable {
         return rewrite();
     }
 
+    /** Keeps only the named standard views, in the file and in what the oracle expects. */
+    public Scenario standardViews(String... names) {
+        expectOnly(unused -> Oracle.standardKeys(database, List.of(names)));
+        return views(Oracle.standardViews(database.idColumn(), List.of(names)));
+    }
+
     public Scenario addViews(String lines) {
         return views(views + lines);
     }
@@ -161,6 +171,36 @@ public final class Scenario implements AutoCloseable {
         InstepProcess run = start(arguments);
         assertEqualAfterWait();
         return run;
+    }
+
+    /** Starts {@code instep run} where a load or repair is due, and returns when that is over and Redis is equal. */
+    public InstepProcess load(String... arguments) {
+        InstepProcess run = start(arguments);
+        run.awaitLine(Log.COMPLETE);
+        awaitEqual();
+        return run;
+    }
+
+    /** Puts a proxy between Instep and the database. */
+    public FaultProxy proxySource() {
+        FaultProxy proxy = own(FaultProxy.to(database.port()));
+        source(database.url(proxy.port()));
+        return proxy;
+    }
+
+    /** Polls {@code instep status --json} until the first pipeline's status passes the test, and returns that. */
+    public JsonNode awaitStatus(Predicate<JsonNode> test) {
+        AtomicReference<JsonNode> last = new AtomicReference<>();
+        Wait.until(() -> "another status than " + last + "\n" + log(), Wait.LIMIT, () -> {
+            last.set(status());
+            return test.test(last.get());
+        });
+        return last.get();
+    }
+
+    /** The first pipeline's part of {@code instep status --json}. */
+    public JsonNode status() {
+        return instep("status", "--json").json().at("/pipelines/0");
     }
 
     /** Runs {@code instep run --once} to its end. */

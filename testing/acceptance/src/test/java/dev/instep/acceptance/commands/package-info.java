@@ -1,0 +1,2 @@
+/** The commands, as an operator uses them. */
+package dev.instep.acceptance.commands;
