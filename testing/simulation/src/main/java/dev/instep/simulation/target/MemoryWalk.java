@@ -23,6 +23,7 @@ final class MemoryWalk implements Walk {
     private record Stop(Space space, String name, Entry place) {}
 
     private final NavigableMap<String, Key> keys;
+    private final Keyspace keyspace;
     private final Runnable call;
     private final Dice dice;
     private final Deque<Stop> stops;
@@ -30,6 +31,7 @@ final class MemoryWalk implements Walk {
 
     MemoryWalk(List<Space> spaces, NavigableMap<String, Key> keys, Keyspace keyspace, Runnable call, Dice dice) {
         this.keys = keys;
+        this.keyspace = keyspace;
         this.call = call;
         this.dice = dice;
         List<Stop> all = new ArrayList<>();
@@ -75,7 +77,7 @@ final class MemoryWalk implements Walk {
         if (!stop.space.shape().hasMembers()) {
             return stop.place;
         }
-        if (key.type() != stop.space.shape()) {
+        if (keyspace.read(stop.space, stop.place.key()) == null) {
             return stop.place.with(Entry.OTHER_TYPE);
         }
         lastMember = after == null ? key.members().firstKey() : key.members().higherKey(after);
