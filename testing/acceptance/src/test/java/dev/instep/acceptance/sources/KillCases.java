@@ -84,7 +84,7 @@ public abstract class KillCases {
 
     /** Returns once the run applies the log, so that a slow machine's kills do not all strike during start-up. */
     private static void awaitWork(Scenario scenario, int kill) {
-        long id = ROWS + kill;
+        int id = ROWS + kill;
         scenario.database().commit(new Edit.Put(id, "marker", kill, null));
         Wait.until(scenario::log, Wait.LIMIT, () -> scenario.redis().call(redis -> redis.exists("item:" + id)));
     }
