@@ -54,7 +54,8 @@ public final class Tls {
         }
     }
 
-    private static KeyStore authorities(Path file) throws IOException, GeneralSecurityException {
+    /** The certificates of a PEM file, for a driver that takes only a key store. */
+    public static KeyStore authorities(Path file) throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
         try (InputStream in = Files.newInputStream(file)) {
