@@ -23,6 +23,7 @@
     <module>sources/jdbc</module>
     <module>sources/mysql</module>
     <module>sources/mongodb</module>
+    <module>sources/sqlserver</module>
     <module>targets/redis</module>
     <module>app</module>
     <module>testing/simulation</module>
@@ -82,6 +83,11 @@
       </dependency>
       <dependency>
         <groupId>dev.instep</groupId>
+        <artifactId>instep-source-sqlserver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.instep</groupId>
         <artifactId>instep-app</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -128,6 +134,11 @@
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <version>13.6.2.jre11</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>dev.instep</groupId>
+      <artifactId>instep-source-sqlserver</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.instep</groupId>
       <artifactId>instep-target-redis</artifactId>
       <scope>runtime</scope>
     </dependency>
