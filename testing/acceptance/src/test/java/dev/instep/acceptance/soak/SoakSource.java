@@ -16,6 +16,7 @@ interface SoakSource extends AutoCloseable {
         return switch (name) {
             case "mysql" -> new MySqlSoakSource(MySqlServer.Flavour.MYSQL_84);
             case "mariadb" -> new MySqlSoakSource(MySqlServer.Flavour.MARIADB);
+            case "mongodb" -> new MongoSoakSource();
             default -> throw new IllegalArgumentException("The soak has no source '" + name + "'.");
         };
     }

@@ -1,0 +1,18 @@
+package dev.instep.acceptance.mongodb;
+
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.AutoClose;
+import dev.instep.kit.MongoDeployment;
+import dev.instep.acceptance.harness.Database;
+import dev.instep.acceptance.sources.KillCases;
+
+/** On three members. */
+class MongoKillTest extends KillCases {
+    @AutoClose
+    private static final MongoDeployment SET = MongoDeployment.replicaSet(3);
+
+    @Override
+    protected Database database(TestInfo test) {
+        return Mongo.on(SET);
+    }
+}

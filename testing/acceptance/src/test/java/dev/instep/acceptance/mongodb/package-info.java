@@ -1,0 +1,2 @@
+/** The built program on MongoDB. */
+package dev.instep.acceptance.mongodb;
