@@ -1,6 +1,6 @@
 package dev.instep.source.mongodb.log;
 
-import com.mongodb.MongoCommandException;
+import com.mongodb.MongoException;
 import dev.instep.source.mongodb.bson.Bson;
 import dev.instep.source.mongodb.query.Catalog;
 import dev.instep.source.mongodb.server.ClusterTime;
@@ -48,7 +48,7 @@ public final class Oplog {
                 return lacks(witness)
                         ? Optional.of("the oplog lacks a change that was applied, so it is of another history")
                         : Optional.empty();
-            } catch (MongoCommandException e) {
+            } catch (MongoException e) {
                 // It may have aged out, or its collection may no longer be served.
                 rethrowUnless(e, Failures.HISTORY_LOST, Failures.UNAUTHORIZED, Failures.OUT_OF_TIME);
             }
@@ -63,7 +63,7 @@ public final class Oplog {
             clock(collection);
             watchable = collection;
             return true;
-        } catch (MongoCommandException e) {
+        } catch (MongoException e) {
             rethrowUnless(e, Failures.UNAUTHORIZED);
             return false;
         }
@@ -90,9 +90,9 @@ public final class Oplog {
         try {
             firstEventTime(collection, time, GLANCE_MS);
             return true;
-        } catch (MongoCommandException e) {
+        } catch (MongoException e) {
             rethrowUnless(e, Failures.HISTORY_LOST, Failures.OUT_OF_TIME);
-            return e.getErrorCode() == Failures.OUT_OF_TIME;
+            return e.getCode() == Failures.OUT_OF_TIME;
         }
     }
 
@@ -120,8 +120,8 @@ public final class Oplog {
         return question.apply(collection);
     }
 
-    private static void rethrowUnless(MongoCommandException failure, Integer... codes) {
-        if (Stream.of(codes).noneMatch(code -> code == failure.getErrorCode())) {
+    private static void rethrowUnless(MongoException failure, Integer... codes) {
+        if (Stream.of(codes).noneMatch(code -> code == failure.getCode())) {
             throw failure;
         }
     }

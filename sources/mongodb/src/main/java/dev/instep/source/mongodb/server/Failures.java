@@ -62,6 +62,10 @@ public final class Failures {
         if (failure instanceof MongoTimeoutException) {
             return noServer(endpoint, cluster);
         }
+        if (failure.getCode() == OUT_OF_TIME) {
+            return new UnavailableException(endpoint + " did not answer in time. It may be overloaded, or a majority of"
+                    + " its members may be down.");
+        }
         if (!(failure instanceof MongoCommandException refusal)) {
             return new UnavailableException("The link to " + endpoint + " failed: " + reason(failure) + ".");
         }
@@ -74,9 +78,6 @@ public final class Failures {
                         : new RefusedException(
                                 "The account of " + endpoint + " lacks a privilege.",
                                 "Grant it find and changeStream on the collections; 'instep check' names them.");
-            case OUT_OF_TIME ->
-                new UnavailableException(endpoint + " did not answer in time. It may be overloaded, or a majority of"
-                        + " its members may be down.");
             default ->
                 new UnavailableException(
                         endpoint + " answered " + refusal.getErrorCodeName() + ": " + refusal.getErrorMessage());
