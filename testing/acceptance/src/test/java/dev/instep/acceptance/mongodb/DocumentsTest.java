@@ -1,25 +1,26 @@
 package dev.instep.acceptance.mongodb;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Updates;
+import dev.instep.acceptance.harness.Edit;
+import dev.instep.acceptance.harness.Log;
+import dev.instep.acceptance.harness.Result;
+import dev.instep.acceptance.harness.Scenario;
+import dev.instep.acceptance.harness.Writers;
+import dev.instep.kit.InstepProcess;
+import dev.instep.kit.Wait;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.bson.Document;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Updates;
-import com.mongodb.client.model.IndexOptions;
-import com.mongodb.client.model.Indexes;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.AutoClose;
-import dev.instep.kit.Wait;
-import dev.instep.kit.InstepProcess;
-import dev.instep.acceptance.harness.Edit;
-import dev.instep.acceptance.harness.Result;
-import dev.instep.acceptance.harness.Writers;
-import dev.instep.acceptance.harness.Scenario;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.instep.acceptance.harness.Log;
+import org.junit.jupiter.api.Test;
 
 /** Documents, their ids and their fields, from the file to Redis. */
 class DocumentsTest {
@@ -32,7 +33,9 @@ class DocumentsTest {
     void f47F48F50LateLookupsBareDeletesAndHugeEventsEndEqualWithTheLeastPrivileges() {
         database.commit(Writers.items(5));
         database.commit(new Edit.Put(6, "a", 1, "a".repeat(9 << 20)));
-        scenario.source(database.account().limitedTo(List.of("find", "changeStream"), "item").url());
+        scenario.source(database.account()
+                .limitedTo(List.of("find", "changeStream"), "item")
+                .url());
         InstepProcess run = scenario.load();
 
         run.pause();
@@ -52,8 +55,14 @@ class DocumentsTest {
 
     @Test
     void f49MixedIdsAllArriveThroughARestartAndNeverShareAKeyInSilence() {
-        insert("item", "{_id: 8, v: 1}", "{_id: 8.5, v: 2}", "{_id: {$oid: '65a1b2c3d4e5f60718293a4b'}, v: 3}",
-                "{_id: {$date: '2026-01-02T03:04:05Z'}, v: 4}", "{_id: {k: 8}, v: 5}", "{_id: '8', v: 6}");
+        insert(
+                "item",
+                "{_id: 8, v: 1}",
+                "{_id: 8.5, v: 2}",
+                "{_id: {$oid: '65a1b2c3d4e5f60718293a4b'}, v: 3}",
+                "{_id: {$date: '2026-01-02T03:04:05Z'}, v: 4}",
+                "{_id: {k: 8}, v: 5}",
+                "{_id: '8', v: 6}");
         scenario.views("""
                 item: {from: item, key: "item:{_id}", columns: [v]}
                 all: {from: item, as: set, key: all, member: v}
@@ -67,7 +76,8 @@ class DocumentsTest {
         scenario.expectOnly(unused -> keys);
 
         InstepProcess first = scenario.settings("audit: 0", "load_rate: 2").start();
-        Wait.until(first::toString, Wait.LIMIT, () -> scenario.cache().contents().containsKey("all"));
+        Wait.until(
+                first::toString, Wait.LIMIT, () -> scenario.cache().contents().containsKey("all"));
         first.kill();
         assertThat(first.output()).doesNotContain(Log.COMPLETE);
         scenario.settings("audit: 0", "load_rate: 20").follow();
@@ -108,11 +118,16 @@ class DocumentsTest {
         insert("users", "{_id: 1, name: 'Ada', password: 'x', logins: [{apiKey: 'y'}], home: {city: 'London'}}");
         insert("following", "{from: 1, to: 2}");
         insert("mixed", "{_id: 1}", "{_id: 'a'}");
-        database.account().collection("following").createIndex(Indexes.ascending("from", "to"), new IndexOptions().unique(true));
+        database.account()
+                .collection("following")
+                .createIndex(Indexes.ascending("from", "to"), new IndexOptions().unique(true));
 
-        Result init = scenario.instep("init", database.url(), "--target", scenario.cache().url()).exits(0, "password, logins");
+        Result init = scenario.instep(
+                        "init", database.url(), "--target", scenario.cache().url())
+                .exits(0, "password, logins");
         assertThat(init.output()).doesNotContain(database.account().password());
-        scenario.write("instep.yaml", init.stdout()).environment("DB_PASSWORD", database.account().password());
+        scenario.write("instep.yaml", init.stdout())
+                .environment("DB_PASSWORD", database.account().password());
 
         scenario.once().exits(0);
         assertThat(scenario.cache().contents())
@@ -127,6 +142,8 @@ class DocumentsTest {
     }
 
     private void insert(String collection, String... documents) {
-        database.account().collection(collection).insertMany(Stream.of(documents).map(Document::parse).toList());
+        database.account()
+                .collection(collection)
+                .insertMany(Stream.of(documents).map(Document::parse).toList());
     }
 }

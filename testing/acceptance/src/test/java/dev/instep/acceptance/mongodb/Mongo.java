@@ -1,28 +1,30 @@
 package dev.instep.acceptance.mongodb;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import org.bson.Document;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.mongodb.MongoException;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Updates;
-import com.mongodb.client.model.ReplaceOptions;
-import com.mongodb.client.model.WriteModel;
-import com.mongodb.client.model.UpdateOneModel;
-import com.mongodb.client.model.DeleteOneModel;
-import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.Collation;
 import com.mongodb.client.model.CollationStrength;
 import com.mongodb.client.model.CreateCollectionOptions;
+import com.mongodb.client.model.DeleteOneModel;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.Updates;
+import com.mongodb.client.model.WriteModel;
+import dev.instep.acceptance.harness.Database;
+import dev.instep.acceptance.harness.Edit;
+import dev.instep.kit.MongoAccount;
 import dev.instep.kit.MongoDeployment;
 import dev.instep.kit.MongoServer;
-import dev.instep.kit.MongoAccount;
-import dev.instep.acceptance.harness.Edit;
-import dev.instep.acceptance.harness.Database;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.bson.Document;
+
 /** A database on MongoDB. */
 public final class Mongo implements Database {
     private static final int DUPLICATE_KEY = 11_000;
@@ -95,7 +97,10 @@ public final class Mongo implements Database {
     @Override
     public void useTextIds(List<String> ids) {
         items().drop();
-        Collation ignoringCase = Collation.builder().locale("en").collationStrength(CollationStrength.SECONDARY).build();
+        Collation ignoringCase = Collation.builder()
+                .locale("en")
+                .collationStrength(CollationStrength.SECONDARY)
+                .build();
         account.database().createCollection("item", new CreateCollectionOptions().collation(ignoringCase));
         items().insertMany(ids.stream().map(id -> document(id, "east", 0, null)).toList());
     }

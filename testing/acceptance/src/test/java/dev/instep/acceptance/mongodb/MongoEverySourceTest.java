@@ -1,8 +1,8 @@
 package dev.instep.acceptance.mongodb;
 
-import org.junit.jupiter.api.TestInfo;
 import dev.instep.acceptance.harness.Database;
 import dev.instep.acceptance.sources.EverySourceCases;
+import org.junit.jupiter.api.TestInfo;
 
 class MongoEverySourceTest extends EverySourceCases {
     @Override

@@ -1,10 +1,10 @@
 package dev.instep.acceptance.mongodb;
 
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.AutoClose;
-import dev.instep.kit.MongoDeployment;
 import dev.instep.acceptance.harness.Database;
 import dev.instep.acceptance.sources.KillCases;
+import dev.instep.kit.MongoDeployment;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.TestInfo;
 
 /** On three members. */
 class MongoKillTest extends KillCases {

@@ -1,17 +1,18 @@
 package dev.instep.acceptance.mongodb;
 
-import org.bson.Document;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.mongodb.WriteConcern;
-import org.junit.jupiter.api.Test;
+import dev.instep.acceptance.harness.Database;
+import dev.instep.acceptance.harness.Edit;
+import dev.instep.acceptance.harness.Log;
+import dev.instep.acceptance.harness.Scenario;
+import dev.instep.acceptance.harness.Writers;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.MongoDeployment;
 import dev.instep.kit.MongoServer;
-import dev.instep.acceptance.harness.Edit;
-import dev.instep.acceptance.harness.Writers;
-import dev.instep.acceptance.harness.Database;
-import dev.instep.acceptance.harness.Scenario;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.instep.acceptance.harness.Log;
+import org.bson.Document;
+import org.junit.jupiter.api.Test;
 
 /** The oplog rolls over, primaries change, and majorities are lost. */
 class ReplicaSetTest {
@@ -63,7 +64,9 @@ class ReplicaSetTest {
         try (MongoDeployment set = MongoDeployment.withArbiter();
                 Scenario scenario = Scenario.of(Mongo.on(set)).settings("audit: 0")) {
             Mongo database = (Mongo) scenario.database();
-            database.items().withWriteConcern(WriteConcern.MAJORITY).insertOne(Document.parse("{_id: 1, shop: 'a', qty: 1}"));
+            database.items()
+                    .withWriteConcern(WriteConcern.MAJORITY)
+                    .insertOne(Document.parse("{_id: 1, shop: 'a', qty: 1}"));
             InstepProcess run = scenario.load();
             MongoServer primary = set.primary();
             MongoServer secondary = set.members().get(1 - set.members().indexOf(primary));
@@ -78,7 +81,9 @@ class ReplicaSetTest {
             secondary.restart();
             assertThat(set.primary()).isSameAs(secondary);
             primary.restart();
-            database.items().withWriteConcern(WriteConcern.MAJORITY).insertOne(Document.parse("{_id: 3, shop: 'a', qty: 1}"));
+            database.items()
+                    .withWriteConcern(WriteConcern.MAJORITY)
+                    .insertOne(Document.parse("{_id: 3, shop: 'a', qty: 1}"));
 
             scenario.assertEqualAfterWait();
             assertThat(scenario.cache().contents()).containsKey("item:3").doesNotContainKey("item:2");

@@ -1,26 +1,25 @@
 package dev.instep.acceptance.soak;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.stream.LongStream;
-import org.bson.Document;
 import com.mongodb.MongoException;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Updates;
 import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Updates;
+import dev.instep.acceptance.harness.Database;
+import dev.instep.acceptance.harness.Oracle;
+import dev.instep.acceptance.mongodb.Mongo;
 import dev.instep.kit.FaultProxy;
-import dev.instep.kit.Wait;
 import dev.instep.kit.MongoDeployment;
 import dev.instep.kit.MongoServer;
-import dev.instep.acceptance.harness.Oracle;
-import dev.instep.acceptance.harness.Database;
-import dev.instep.acceptance.mongodb.Mongo;
-import java.util.function.BooleanSupplier;
+import dev.instep.kit.Wait;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.bson.Document;
 
 /**
  * A replica set of three, behind a link that is pointed at each new primary. Beside {@code item} it has {@code shelf},
@@ -35,7 +34,9 @@ final class MongoSoakSource implements SoakSource {
     }
 
     private static String[] options() {
-        return Stream.concat(Stream.of(MongoDeployment.smallOplog(64)), Stream.of("--setParameter=minSnapshotHistoryWindowInSeconds=2"))
+        return Stream.concat(
+                        Stream.of(MongoDeployment.smallOplog(64)),
+                        Stream.of("--setParameter=minSnapshotHistoryWindowInSeconds=2"))
                 .toArray(String[]::new);
     }
 
@@ -85,12 +86,16 @@ final class MongoSoakSource implements SoakSource {
 
     /** Or else the next roll of the oplog would leave one behind for good. */
     private void awaitAllMembers() {
-        retry(() -> database.account().collection("other").withWriteConcern(WriteConcern.W3).insertOne(new Document()));
+        retry(() -> database.account()
+                .collection("other")
+                .withWriteConcern(WriteConcern.W3)
+                .insertOne(new Document()));
     }
 
     /** The copy lacks some documents, and misses what is written while it is made. */
     private void swap(Random random) {
-        Document most = new Document("_id", new Document("$not", new Document("$mod", List.of(10, random.nextInt(10)))));
+        Document most =
+                new Document("_id", new Document("$not", new Document("$mod", List.of(10, random.nextInt(10)))));
         retry(() -> database.items()
                 .aggregate(List.of(new Document("$match", most), new Document("$out", "item")))
                 .toCollection());
@@ -101,7 +106,10 @@ final class MongoSoakSource implements SoakSource {
         retry(() -> {
             shelf.deleteMany(Filters.type("_id", random.nextBoolean() ? "string" : "int"));
             for (int id : random.ints(20, 0, 50).toArray()) {
-                shelf.replaceOne(Filters.eq(random.nextBoolean() ? id : "s" + id), new Document("v", random.nextInt()), new ReplaceOptions().upsert(true));
+                shelf.replaceOne(
+                        Filters.eq(random.nextBoolean() ? id : "s" + id),
+                        new Document("v", random.nextInt()),
+                        new ReplaceOptions().upsert(true));
             }
         });
     }
