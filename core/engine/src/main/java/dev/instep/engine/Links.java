@@ -1,7 +1,9 @@
 package dev.instep.engine;
 
 import dev.instep.engine.pipeline.Openers;
+import dev.instep.engine.read.PipelineReads;
 import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.support.Beacon;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.Provider;
 import dev.instep.spi.RefusedException;
@@ -21,6 +23,12 @@ public record Links(Supplier<Source> source, Supplier<Target> target) implements
         Provider<Source> source = find(SourceProvider.class, "source", spec.source());
         Provider<Target> target = find(TargetProvider.class, "target", spec.target());
         return new Links(() -> source.open(spec.source(), spec.name()), () -> target.open(spec.target(), spec.name()));
+    }
+
+    /** A pipeline's reads, which connect when they first must. */
+    public static PipelineReads reads(PipelineSpec spec, Beacon beacon) {
+        TargetProvider target = find(TargetProvider.class, "target", spec.target());
+        return new PipelineReads(spec, of(spec).source(), () -> target.openReader(spec.target(), spec.name()), beacon);
     }
 
     /** Connects to a database outside any pipeline. */

@@ -4,6 +4,7 @@ import dev.instep.engine.pipeline.Pipeline;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.spec.Tuning;
 import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.support.Beacon;
 import dev.instep.engine.support.Threads;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
@@ -35,9 +36,14 @@ public final class Runner {
      * @param sourceMoved accept another source host or database than the stored one, and repair
      */
     public Runner(PipelineSpec spec, Links links, boolean sourceMoved) {
+        this(spec, links, sourceMoved, new Beacon());
+    }
+
+    /** The same, for a process whose readers wait on this beacon. */
+    public Runner(PipelineSpec spec, Links links, boolean sourceMoved, Beacon beacon) {
         this.spec = spec;
         this.links = links;
-        this.threads = new Threads(spec.name());
+        this.threads = new Threads(spec.name(), beacon);
         this.pipeline = new Pipeline(spec, links, processName(), sourceMoved, Tuning.DEFAULT, threads);
         this.steppedAtMs = threads.nowMs();
     }

@@ -265,7 +265,10 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
         }
         layouts.save(fields);
         ahead.save(fields);
-        return () -> source.confirm(saved);
+        return () -> {
+            source.confirm(saved);
+            edges.stored(source, saved);
+        };
     }
 
     @Override

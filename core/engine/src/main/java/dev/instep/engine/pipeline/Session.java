@@ -12,6 +12,7 @@ import dev.instep.engine.state.Checkpoint;
 import dev.instep.engine.state.Format;
 import dev.instep.engine.state.Journal;
 import dev.instep.engine.state.Manifest;
+import dev.instep.engine.state.Outline;
 import dev.instep.engine.state.Writer;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.support.Edges;
@@ -75,6 +76,7 @@ final class Session implements AutoCloseable {
         journal.note(manifest);
         journal.note(Checkpoint.FORMAT, Integer.toString(Format.CURRENT));
         journal.note(Checkpoint.DOUBT, "");
+        journal.note(Checkpoint.OUTLINES, Json.write(Outline.Stored.of(spec, blueprint)));
     }
 
     /** Stores the manifest and the checkpoint, before any key is written, and starts the log. */
@@ -98,7 +100,9 @@ final class Session implements AutoCloseable {
         }
         worked |= reconciler.step();
         long now = edges.nowMs();
-        long saveAtMs = follower.hasUnsavedProgress() ? journal.committedAtMs() + PROGRESS_MS : Long.MAX_VALUE;
+        long saveAtMs = follower.hasUnsavedProgress()
+                ? journal.committedAtMs() + (edges.isAwaited() ? 0 : PROGRESS_MS)
+                : Long.MAX_VALUE;
         if (now >= beatAtMs || wasSettled != agenda.settled()) {
             beat(trouble);
             worked = true;

@@ -32,6 +32,7 @@ public record Checkpoint(
     public static final String WORK = "work";
     public static final String DOUBT = "doubt";
     public static final String STATUS = "status";
+    public static final String OUTLINES = "outlines";
 
     /**
      * The first rows of a transaction that is too large to apply at once.

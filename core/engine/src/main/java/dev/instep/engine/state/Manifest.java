@@ -49,16 +49,20 @@ public record Manifest(
                 spec.source().path(),
                 spec.views().stream()
                         .sorted(Comparator.comparing(ViewSpec::name))
-                        .map(view -> Texts.digest(
-                                view.name(),
-                                view.from(),
-                                view.kind(),
-                                view.key(),
-                                view.member(),
-                                view.score(),
-                                view.columns(),
-                                view.where()))
+                        .map(Manifest::digestOf)
                         .toList());
+    }
+
+    static String digestOf(ViewSpec view) {
+        return Texts.digest(
+                view.name(),
+                view.from(),
+                view.kind(),
+                view.key(),
+                view.member(),
+                view.score(),
+                view.columns(),
+                view.where());
     }
 
     /** Whether a URL names the same database on one of the same servers. */

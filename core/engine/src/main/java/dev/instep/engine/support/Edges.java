@@ -2,6 +2,8 @@ package dev.instep.engine.support;
 
 import dev.instep.spi.source.LogReader;
 import dev.instep.spi.source.LogSink;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Source;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -19,6 +21,14 @@ public interface Edges {
 
     /** Ends the engine's idle wait. Called from any thread. */
     void wake();
+
+    /** Tells that the target has confirmed a commit at this position of the source. */
+    default void stored(Source source, Position position) {}
+
+    /** Whether a reader is waiting for the position to move, so that progress is to be stored at once. */
+    default boolean isAwaited() {
+        return false;
+    }
 
     /** A sink that can tell whether its next call could block. */
     interface BoundedSink extends LogSink {

@@ -52,6 +52,15 @@ public final class Json {
         }
     }
 
+    /** Whether the bytes are one JSON value and nothing more. */
+    public static boolean isValid(byte[] json) {
+        try (JsonParser parser = CELLS.createParser(ObjectReadContext.empty(), json)) {
+            return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+        } catch (JacksonException e) {
+            return false;
+        }
+    }
+
     /** The top level of an object or array; nothing if the bytes are neither. */
     public static List<Part> parts(byte[] json) {
         List<Part> parts = new ArrayList<>();

@@ -2,6 +2,8 @@ package dev.instep.engine.support;
 
 import dev.instep.spi.UnavailableException;
 import dev.instep.spi.source.LogReader;
+import dev.instep.spi.source.Position;
+import dev.instep.spi.source.Source;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,7 +19,15 @@ public final class Threads implements Edges, AutoCloseable {
     private final Semaphore wakeups = new Semaphore(0);
     private final ExecutorService background;
 
+    private final Beacon beacon;
+
     public Threads(String pipeline) {
+        this(pipeline, new Beacon());
+    }
+
+    public Threads(String pipeline, Beacon beacon) {
+        this.beacon = beacon;
+        beacon.attach(wakeups::release);
         this.pipeline = pipeline;
         this.background = Executors.newSingleThreadExecutor(task -> daemon(task, pipeline + "-scan"));
     }
@@ -47,6 +57,16 @@ public final class Threads implements Edges, AutoCloseable {
         wakeups.release();
     }
 
+    @Override
+    public void stored(Source source, Position position) {
+        beacon.stored(source, position);
+    }
+
+    @Override
+    public boolean isAwaited() {
+        return beacon.isAwaited();
+    }
+
     /** Waits until woken, or for this long. */
     public void idle(long ms) {
         try {
@@ -59,7 +79,7 @@ public final class Threads implements Edges, AutoCloseable {
         }
     }
 
-    private static Thread daemon(Runnable task, String name) {
+    public static Thread daemon(Runnable task, String name) {
         Thread thread = new Thread(task, name);
         thread.setDaemon(true);
         return thread;

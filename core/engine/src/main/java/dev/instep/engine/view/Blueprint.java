@@ -78,6 +78,14 @@ public final class Blueprint {
         return views.get(id);
     }
 
+    /** The compiled form of a view that met no problem. */
+    public View declared(ViewSpec spec) {
+        return views.values().stream()
+                .filter(view -> view.kind() != null && view.name().equals(spec.name()))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public FollowedTable tableOf(View view) {
         return requireNonNull(tables.get(view.table().name()));
     }

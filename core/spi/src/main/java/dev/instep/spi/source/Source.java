@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * table or waits for ever. Any call may throw {@link UnavailableException} or {@link RefusedException}.
  */
 public interface Source extends AutoCloseable {
+    /** The most that the rows of {@link #readAtMost} may weigh. */
+    int MAX_BOUNDED_BYTES = 16 << 20;
+
     /** Every problem with settings and privileges that following these tables would meet. Changes nothing. */
     List<Problem> check(List<Table> tables);
 
@@ -90,6 +93,14 @@ public interface Source extends AutoCloseable {
      * @param values rows of the table that hold at least those cells
      */
     List<Row> read(Selection selection, List<Integer> columns, List<Row> values);
+
+    /**
+     * As {@link #read}, but nothing if there are more than {@code limit} rows or they weigh over {@link
+     * #MAX_BOUNDED_BYTES}. A source whose tables can be large overrides this, to stop reading at that point.
+     */
+    default Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        return Optional.of(read(selection, columns, values)).filter(rows -> rows.size() <= limit);
+    }
 
     /** Removes what {@link #prepare} made on the server. */
     default void drop() {}

@@ -1,6 +1,14 @@
 package dev.instep.spi.target;
 
+import dev.instep.spi.Endpoint;
 import dev.instep.spi.Provider;
+import dev.instep.spi.RefusedException;
 
 /** Opens a {@link Target}. */
-public interface TargetProvider extends Provider<Target> {}
+public interface TargetProvider extends Provider<Target> {
+    /** Connects for the read API, as {@link #open} does for the writer. */
+    default TargetReader openReader(Endpoint endpoint, String pipeline) {
+        throw new RefusedException(
+                "The read API does not serve " + endpoint.scheme() + ":// targets.", "Read the target itself.");
+    }
+}

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +61,28 @@ public final class TableReader {
         for (String sql : reads) {
             pool.use(timeoutMs, connection -> fetch(connection, query, sql, Long.MAX_VALUE, rows));
         }
-        if (reads.size() < 2) {
-            return rows;
+        return reads.size() < 2 ? rows : distinct(selection, rows);
+    }
+
+    /** As {@link Source#readAtMost}. */
+    public Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        TableQuery query = query(selection);
+        List<String> reads = query.reads(columns, values);
+        List<Row> rows = new ArrayList<>();
+        long room = Source.MAX_BOUNDED_BYTES;
+        for (String sql : reads) {
+            long maxBytes = room;
+            room -= pool.use(
+                    timeoutMs,
+                    connection -> fetch(connection, query, sql + " " + dialect.limit(limit + 1), maxBytes, rows));
+            if (room <= 0 || rows.size() > limit) {
+                return Optional.empty();
+            }
         }
+        return Optional.of(reads.size() < 2 ? rows : distinct(selection, rows));
+    }
+
+    private static List<Row> distinct(Selection selection, List<Row> rows) {
         // Values that differ here may be equal to the database, so two queries can find one row.
         Map<Row, Row> byKey = new LinkedHashMap<>();
         RowBuilder key = new RowBuilder();

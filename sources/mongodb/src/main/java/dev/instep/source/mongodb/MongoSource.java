@@ -101,6 +101,11 @@ final class MongoSource implements Source {
         return deployment.guard(() -> documents().read(selection, columns, values));
     }
 
+    @Override
+    public Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        return deployment.guard(() -> documents().readAtMost(selection, columns, values, limit));
+    }
+
     private Documents documents() {
         return Documents.after(deployment, awaited.get());
     }

@@ -104,6 +104,11 @@ final class MySqlSource implements Source {
     }
 
     @Override
+    public Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        return tables.readAtMost(selection, columns, values, limit);
+    }
+
+    @Override
     public Map<String, Long> gauges() {
         long seconds = binlog.retentionSeconds();
         return seconds == 0 ? Map.of() : Map.of("log_retention_seconds", seconds);

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices evictions that may have hit a view. The policy can change at any time, so the check at the start is not
@@ -22,7 +23,7 @@ import java.util.Map;
  * taken expiring keys alone, or whose damage the engine has been told of.
  */
 final class Evictions {
-    private static final String FIELD = "evicted";
+    static final String FIELD = "evicted";
     private static final long LOOK_EVERY_NANOS = SECONDS.toNanos(1);
 
     private final Topology topology;
@@ -36,9 +37,16 @@ final class Evictions {
         this.topology = topology;
     }
 
+    /** The count that the state's field stands for; -1 if it is damaged. */
+    static long count(@Nullable String field) {
+        if (field == null) {
+            return 0;
+        }
+        return field.matches("[0-9]{1,18}") ? Long.parseLong(field) : -1;
+    }
+
     void claimed(StoredState state) {
-        String count = state.fields().getOrDefault(FIELD, "0");
-        stored = count.matches("[0-9]{1,18}") ? Long.parseLong(count) : -1;
+        stored = count(state.fields().get(FIELD));
         seen = stored;
         watched = false;
         damaged = false;

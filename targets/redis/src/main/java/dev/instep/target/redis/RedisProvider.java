@@ -3,6 +3,7 @@ package dev.instep.target.redis;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.target.Target;
 import dev.instep.spi.target.TargetProvider;
+import dev.instep.spi.target.TargetReader;
 import dev.instep.target.redis.entries.Keys;
 import dev.instep.target.redis.topology.Cluster;
 import dev.instep.target.redis.topology.Sentinels;
@@ -14,6 +15,9 @@ import java.util.List;
 
 /** Opens Redis and Valkey targets. */
 public final class RedisProvider implements TargetProvider {
+    /** A reader has the source to turn to, so it gives up sooner than a writer. */
+    private static final int READER_TIMEOUT_MS = 2000;
+
     @Override
     public List<String> schemes() {
         return List.of("redis", "rediss", "redis-sentinel", "rediss-sentinel", "redis-cluster", "rediss-cluster");
@@ -22,11 +26,19 @@ public final class RedisProvider implements TargetProvider {
     @Override
     public Target open(Endpoint endpoint, String pipeline) {
         RedisUrl url = RedisUrl.of(endpoint);
-        Topology topology = switch (url.kind()) {
+        return new RedisTarget(url, connect(url), new Keys(pipeline));
+    }
+
+    @Override
+    public TargetReader openReader(Endpoint endpoint, String pipeline) {
+        return new RedisReader(connect(RedisUrl.of(endpoint).waitingAtMost(READER_TIMEOUT_MS)), new Keys(pipeline));
+    }
+
+    private static Topology connect(RedisUrl url) {
+        return switch (url.kind()) {
             case SINGLE -> new SinglePrimary(Link.open(url.hosts().get(0), url.server()), () -> {});
             case SENTINEL -> Sentinels.connect(url);
             case CLUSTER -> Cluster.connect(url);
         };
-        return new RedisTarget(url, topology, new Keys(pipeline));
     }
 }

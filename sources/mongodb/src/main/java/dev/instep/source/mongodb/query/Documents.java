@@ -14,6 +14,7 @@ import dev.instep.spi.row.Row;
 import dev.instep.spi.row.Table;
 import dev.instep.spi.source.Chunk;
 import dev.instep.spi.source.Selection;
+import dev.instep.spi.source.Source;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,6 +90,24 @@ public final class Documents {
     }
 
     public List<Row> read(Selection selection, List<Integer> columns, List<Row> values) {
+        List<Row> found = new ArrayList<>();
+        forEach(selection, columns, values, found::add);
+        return found;
+    }
+
+    /** As {@link Source#readAtMost}. */
+    public Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        List<Row> found = new ArrayList<>();
+        long[] room = {Source.MAX_BOUNDED_BYTES};
+        forEach(selection, columns, values, row -> {
+            found.add(row);
+            room[0] -= row.weight();
+            return room[0] >= 0 && found.size() <= limit;
+        });
+        return room[0] >= 0 && found.size() <= limit ? Optional.of(found) : Optional.empty();
+    }
+
+    private void forEach(Selection selection, List<Integer> columns, List<Row> values, Predicate<Row> goOn) {
         Table table = selection.table();
         List<BsonDocument> alternatives = new ArrayList<>();
         if (columns.size() == 1) {
@@ -96,12 +115,10 @@ public final class Documents {
         } else {
             values.forEach(value -> alternatives.add(filter(table, columns, List.of(value))));
         }
-        List<Row> found = new ArrayList<>();
         if (!values.isEmpty()) {
             BsonDocument any = new BsonDocument("$or", new BsonArray(alternatives));
-            lookUp(new Rows(selection), any, columns.equals(table.key()), found::add);
+            lookUp(new Rows(selection), any, columns.equals(table.key()), goOn);
         }
-        return found;
     }
 
     /** The documents with these ids, by {@link Rows#identity}. Empty if they weigh more than is allowed. */

@@ -19,7 +19,9 @@ import dev.instep.target.redis.wire.ErrorReply;
 import dev.instep.target.redis.wire.Link;
 import dev.instep.target.redis.wire.Replies;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * released with no commit unfinished and no damage that the engine had yet to store.
  */
 public final class ClusterWriter implements Writer {
-    private static final String IN_DOUBT = StateKeys.OWN + "doubt";
+    static final String IN_DOUBT = StateKeys.OWN + "doubt";
     private static final Pattern CLIENT = Pattern.compile("^id=([0-9]+) .*? name=(\\S*) ", Pattern.MULTILINE);
     private static final long SLOTS_TRUSTED_NANOS = SECONDS.toNanos(1);
 
@@ -123,7 +125,10 @@ public final class ClusterWriter implements Writer {
         try {
             checkEntries(sent.entries().finish());
             doubt(markers.advance());
-            if (!writeUnderWatch(lease.renew(new Commands(), sent.commit(), markers.fields()))) {
+            // The markers match again, so until the engine has stored the damage only this tells readers of it.
+            Map<String, String> fields = new HashMap<>(markers.fields());
+            fields.put(IN_DOUBT, doubts.isEmpty() && commitsUntilDamageIsStored == 0 ? "0" : "1");
+            if (!writeUnderWatch(lease.renew(new Commands(), sent.commit(), fields))) {
                 throw new FencedException(whyFenced);
             }
             String manifest = sent.commit().manifest();

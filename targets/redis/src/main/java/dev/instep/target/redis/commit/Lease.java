@@ -24,7 +24,7 @@ final class Lease {
     static final String CHANGED = "The pipeline's state in Redis was changed, deleted or taken over.";
     static final String NOT_HELD = "This writer does not hold the lease.";
 
-    private static final byte[] HEAD = bytes(StateKeys.OWN + "sequence");
+    private static final byte[] HEAD = bytes(StateKeys.HEAD);
     private static final byte[] STAMP = bytes(StateKeys.STAMP);
     private static final byte[] HSET = bytes("HSET");
 

@@ -21,8 +21,8 @@ import redis.clients.jedis.util.JedisClusterCRC16;
  * shard loses its latest writes first, so one that lost any entry has lost its marker's value too.
  */
 final class ShardMarkers {
-    private static final String TAGS = StateKeys.OWN + "markers";
-    private static final String VALUE = StateKeys.OWN + "marked";
+    static final String TAGS = StateKeys.OWN + "markers";
+    static final String VALUE = StateKeys.OWN + "marked";
     private static final String LAYOUT = StateKeys.OWN + "layout";
 
     private final Cluster cluster;

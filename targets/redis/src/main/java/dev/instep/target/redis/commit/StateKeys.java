@@ -25,6 +25,7 @@ public final class StateKeys {
 
     static final String WRITER = OWN + "writer";
     static final String STAMP = OWN + "stamp";
+    static final String HEAD = OWN + "sequence";
 
     private static final long CLOCK_TRUSTED_MS = 5000;
 

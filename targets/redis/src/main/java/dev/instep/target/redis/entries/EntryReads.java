@@ -76,10 +76,7 @@ public final class EntryReads {
         if (limit > 0) {
             Commands step = queue.ask(key, reply -> {
                 List<?> items = misfits.shownBy(key, reply) ? List.of() : Replies.list(reply);
-                for (int at = 0; at < items.size(); at += kind.width()) {
-                    byte[] value = kind == MemberCommands.SET ? Entry.EMPTY : kind.value(items.get(at + 1));
-                    entries.add(new Entry(name, Replies.bytes(items.get(at)), value));
-                }
+                entries.addAll(kind.entries(name, items));
             });
             switch (kind) {
                 case SET -> step.add("SRANDMEMBER", key, limit);
@@ -158,7 +155,7 @@ public final class EntryReads {
         }
     }
 
-    private static byte @Nullable [] record(@Nullable Object reply) {
+    static byte @Nullable [] record(@Nullable Object reply) {
         if (ErrorReply.isWrongType(reply)) {
             return Entry.OTHER_TYPE;
         }

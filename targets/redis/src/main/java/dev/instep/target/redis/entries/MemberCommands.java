@@ -5,6 +5,8 @@ import static dev.instep.target.redis.wire.Commands.bytes;
 import dev.instep.spi.target.Entry;
 import dev.instep.spi.target.Shape;
 import dev.instep.target.redis.wire.Replies;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The commands for each shape whose keys hold members. */
@@ -49,6 +51,16 @@ enum MemberCommands {
             case RANKING -> item == null ? null : packScore(Replies.text(item));
             case MAP -> Replies.bytesOrNull(item);
         };
+    }
+
+    /** The entries of a listing. */
+    List<Entry> entries(byte[] key, List<?> items) {
+        List<Entry> entries = new ArrayList<>(items.size() / width());
+        for (int at = 0; at < items.size(); at += width()) {
+            entries.add(
+                    new Entry(key, Replies.bytes(items.get(at)), this == SET ? Entry.EMPTY : value(items.get(at + 1))));
+        }
+        return entries;
     }
 
     static byte[] scoreText(byte[] packed) {

@@ -79,6 +79,13 @@ public record RedisUrl(Kind kind, List<Host> hosts, String service, Access serve
                         Math.min(timeoutMs, SENTINEL_TIMEOUT_MS)));
     }
 
+    /** The same, with less patience for the servers that hold the keys. */
+    public RedisUrl waitingAtMost(int ms) {
+        Access hasty =
+                new Access(server.user, server.password, server.database, server.tls, Math.min(ms, server.timeoutMs));
+        return new RedisUrl(kind, hosts, service, hasty, sentinel);
+    }
+
     private static void refuseUnknownOptions(Endpoint url, Kind kind) {
         List<String> known = new ArrayList<>(List.of(Tls.ENABLE, Tls.AUTHORITY, TIMEOUT));
         if (kind == Kind.SENTINEL) {
