@@ -26,6 +26,8 @@
     <module>sources/sqlserver</module>
     <module>targets/redis</module>
     <module>app</module>
+    <module>client</module>
+    <module>examples/follow</module>
     <module>testing/simulation</module>
     <module>testing/acceptance</module>
     <module>benchmarks</module>
@@ -92,6 +94,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.instep</groupId>
+        <artifactId>instep-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>
@@ -154,6 +161,11 @@
         <groupId>redis.clients</groupId>
         <artifactId>jedis</artifactId>
         <version>8.0.2</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-codec-http</artifactId>
+        <version>4.2.21.Final</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -3,12 +3,14 @@ package dev.instep.app.cli;
 import dev.instep.app.http.Access;
 import dev.instep.app.http.Listener;
 import dev.instep.app.http.Routes;
+import dev.instep.app.http.ServerCertificate;
 import dev.instep.app.output.ProgressDisplay;
 import dev.instep.app.run.Fleet;
 import dev.instep.app.run.Preflight;
 import dev.instep.app.run.Tasks;
 import dev.instep.engine.spec.PipelineSpec;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +34,14 @@ final class RunCommand extends FileCommand {
     @Nullable
     String listen;
 
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "Serve HTTPS with this PEM certificate chain.")
+    @Nullable
+    Path tlsChain;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "Its private key, in PEM.")
+    @Nullable
+    Path tlsKey;
+
     @Option(names = "--source-moved", description = "Accept another source host or database than before, and repair.")
     boolean sourceMoved;
 
@@ -51,16 +61,18 @@ final class RunCommand extends FileCommand {
     private int run(List<PipelineSpec> specs) {
         Fleet fleet = new Fleet(specs, sourceMoved);
         running = fleet;
+        ServerCertificate certificate = ServerCertificate.read(tlsChain, tlsKey);
         // An address that was asked for must be had before anything is written.
         if (listen != null) {
-            listener(listen, fleet).listen();
+            listener(listen, fleet, certificate).listen();
         }
         Preflight.check(specs, sourceMoved);
         Map<String, CompletableFuture<Boolean>> runs = fleet.start(once);
         if (listen == null && !once) {
             Tasks.daemon(
                             "listen",
-                            () -> listener(Listener.DEFAULT_ADDRESS, fleet).listenWhenFree())
+                            () -> listener(Listener.DEFAULT_ADDRESS, fleet, certificate)
+                                    .listenWhenFree())
                     .start();
         }
         CompletableFuture<Void> all = Tasks.all(runs.values());
@@ -72,10 +84,10 @@ final class RunCommand extends FileCommand {
         return Results.of(() -> runs).status();
     }
 
-    private static Listener listener(String text, Fleet fleet) {
+    private static Listener listener(String text, Fleet fleet, @Nullable ServerCertificate certificate) {
         InetSocketAddress address = Listener.address(text);
         Access access = Access.of(address, System.getenv(Access.TOKEN_VARIABLE));
-        return new Listener(address, new Routes(access, fleet::statuses, fleet::isReady));
+        return new Listener(address, () -> Routes.of(access, fleet), certificate);
     }
 
     /** Halts, because the JVM would give a signal's own exit status to what is a clean end. */

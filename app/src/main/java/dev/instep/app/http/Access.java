@@ -1,5 +1,6 @@
 package dev.instep.app.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.instep.spi.RefusedException;
@@ -8,19 +9,24 @@ import java.security.MessageDigest;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Who may be answered.
- *
- * @param loopback whether the server listens on a loopback address
- * @param listenHost the host that it was told to listen on
- * @param token what requests must bear, if anything
- */
-public record Access(
-        boolean loopback, String listenHost, @Nullable String token) {
+/** Who may be answered. Thread-safe. */
+public final class Access {
     public static final String TOKEN_VARIABLE = "INSTEP_TOKEN";
 
     private static final Pattern LOCAL_HOST = Pattern.compile("(?i)localhost\\.?|127(?:\\.\\d{1,3}){3}|\\[::1]");
     private static final String BEARER = "Bearer ";
+
+    private final boolean loopback;
+    private final String listenHost;
+    private final byte @Nullable [] token;
+    /** Nearly every request names the same host. */
+    private volatile String lastAllowedHost = "localhost";
+
+    private Access(boolean loopback, String listenHost, @Nullable String token) {
+        this.loopback = loopback;
+        this.listenHost = listenHost;
+        this.token = token == null ? null : token.getBytes(UTF_8);
+    }
 
     /** Refuses to be reachable from other machines without a token. */
     public static Access of(InetSocketAddress address, @Nullable String variable) {
@@ -34,26 +40,58 @@ public record Access(
         return new Access(loopback, address.getHostString(), token);
     }
 
+    /** Null if the request may be answered. */
+    @Nullable
+    Reply refusal(Router.Headers headers, String path, boolean needsNoToken) {
+        String host = headers.get("host");
+        if (!allowsHost(host)) {
+            return Reply.problem(
+                    403, "forbidden", "The Host header does not name this machine. Use localhost or 127.0.0.1.");
+        }
+        if (isFromAnotherOrigin(headers, host, path)) {
+            return Reply.problem(
+                    403, "forbidden", "A page of another origin may not use the API. Call it from your server.");
+        }
+        if (!needsNoToken && token != null && !bears(headers.get("authorization"), token)) {
+            return Reply.problem(401, "unauthorized", "Send " + TOKEN_VARIABLE + " as a bearer token.");
+        }
+        return null;
+    }
+
     /** A web page can point a name of its own at 127.0.0.1, but its requests then carry that name. */
-    boolean allowsHost(@Nullable String header) {
-        if (!loopback || header == null) {
+    private boolean allowsHost(@Nullable String header) {
+        if (!loopback || header == null || header.equals(lastAllowedHost)) {
             return true;
         }
         String host = header.replaceFirst(":\\d*$", "");
-        return LOCAL_HOST.matcher(host).matches() || host.equalsIgnoreCase(listenHost);
+        boolean allowed = LOCAL_HOST.matcher(host).matches() || host.equalsIgnoreCase(listenHost);
+        if (allowed) {
+            lastAllowedHost = header;
+        }
+        return allowed;
+    }
+
+    /**
+     * A browser hides the body from such a page by itself, but not whether a row exists. A link to the front page is
+     * harmless.
+     */
+    private static boolean isFromAnotherOrigin(Router.Headers headers, @Nullable String host, String path) {
+        String site = headers.get("sec-fetch-site");
+        if (site != null) {
+            boolean link = path.equals("/") && "document".equals(headers.get("sec-fetch-dest"));
+            return !site.equals("same-origin") && !site.equals("none") && !link;
+        }
+        String origin = headers.get("origin");
+        return origin != null
+                && !origin.equalsIgnoreCase("http://" + host)
+                && !origin.equalsIgnoreCase("https://" + host);
     }
 
     /** Takes a time that depends on the length of what was sent, and not on the token. */
-    boolean allowsAuthorization(@Nullable String header) {
-        return token == null
-                || (header != null
-                        && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                        && MessageDigest.isEqual(
-                                header.substring(BEARER.length()).strip().getBytes(UTF_8), token.getBytes(UTF_8)));
-    }
-
-    @Override
-    public String toString() {
-        return "Access[" + listenHost + "]";
+    private static boolean bears(@Nullable String header, byte[] token) {
+        return header != null
+                && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                && MessageDigest.isEqual(
+                        header.substring(BEARER.length()).strip().getBytes(ISO_8859_1), token);
     }
 }

@@ -1,51 +1,44 @@
 package dev.instep.app.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.instep.app.file.Urls;
 import dev.instep.app.run.Tasks;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.RefusedException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries {@link Routes} on the JDK's HTTP server, which adds next to nothing to start-up time and memory. */
+/**
+ * The listening socket. The {@link Server} is loaded only when the first client connects, so a process that nobody
+ * calls pays for it in neither start-up time nor memory.
+ */
 public final class Listener implements AutoCloseable {
     public static final String DEFAULT_ADDRESS = "127.0.0.1:7379";
 
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final Pattern ADDRESS = Pattern.compile("(\\[[0-9A-Fa-f:.]+]|[\\w.-]+):(\\d{1,5})");
     private static final long RETRY_MS = 2000;
+    private static final int BACKLOG = 1024;
 
     private final InetSocketAddress address;
-    private final Routes routes;
-    private final HttpServer server;
+    private final Supplier<Router> router;
+    private final @Nullable ServerCertificate certificate;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
-    /** Makes a server that does not listen yet. */
-    public Listener(InetSocketAddress address, Routes routes) {
+    /** Makes a listener that does not listen yet. */
+    public Listener(InetSocketAddress address, Supplier<Router> router, @Nullable ServerCertificate certificate) {
         this.address = address;
-        this.routes = routes;
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        System.setProperty("sun.net.httpserver.maxReqTime", "10");
-        System.setProperty("sun.net.httpserver.maxRspTime", "30");
-        System.setProperty("jdk.httpserver.maxConnections", "256");
-        try {
-            server = HttpServer.create();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        server.createContext("/", this::handle);
-        server.setExecutor(Executors.newCachedThreadPool(task -> Tasks.daemon("http", task)));
+        this.router = router;
+        this.certificate = certificate;
     }
 
     /** Reads {@code HOST:PORT}. */
@@ -90,9 +83,37 @@ public final class Listener implements AutoCloseable {
     }
 
     private void bind() throws IOException {
-        server.bind(address, 0);
-        server.start();
-        LOG.info("Listening on http://{}", shown(server.getAddress().getPort()));
+        ServerSocketChannel socket = ServerSocketChannel.open();
+        try {
+            socket.bind(address, BACKLOG).configureBlocking(false);
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+        LOG.info(
+                "Listening on {}://{}",
+                certificate == null ? "http" : "https",
+                shown(socket.socket().getLocalPort()));
+        Tasks.daemon("listen", () -> serveOnDemand(socket)).start();
+    }
+
+    private void serveOnDemand(ServerSocketChannel socket) {
+        try (socket) {
+            try (Selector selector = Selector.open()) {
+                socket.register(selector, SelectionKey.OP_ACCEPT);
+                while (selector.select(RETRY_MS) == 0) {
+                    if (closed.isDone()) {
+                        return;
+                    }
+                }
+            }
+            try (Server server = new Server(router.get(), certificate)) {
+                server.acceptFrom(socket);
+                closed.join();
+            }
+        } catch (IOException e) {
+            LOG.error("Stopped serving HTTP: {}", e.getMessage());
+        }
     }
 
     private String failure(IOException e) {
@@ -103,28 +124,8 @@ public final class Listener implements AutoCloseable {
         return new Endpoint.Host(address.getHostString(), port).toString();
     }
 
-    private void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            Routes.Reply reply = routes.answer(
-                    exchange.getRequestMethod(),
-                    exchange.getRequestURI().getRawPath(),
-                    exchange.getRequestHeaders().getFirst("Host"),
-                    exchange.getRequestHeaders().getFirst("Authorization"));
-            reply.headers().forEach(exchange.getResponseHeaders()::set);
-            exchange.getResponseHeaders().set("Cache-Control", "no-store");
-            if (exchange.getRequestMethod().equals("HEAD")) {
-                exchange.sendResponseHeaders(reply.status(), -1);
-            } else {
-                byte[] body = (reply.body() + "\n").getBytes(UTF_8);
-                exchange.sendResponseHeaders(reply.status(), body.length);
-                exchange.getResponseBody().write(body);
-            }
-        }
-    }
-
     @Override
     public void close() {
         closed.complete(true);
-        server.stop(0);
     }
 }

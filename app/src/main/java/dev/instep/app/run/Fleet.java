@@ -1,11 +1,13 @@
 package dev.instep.app.run;
 
+import dev.instep.engine.read.Reads;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.status.PipelineStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The pipelines of this process, a thread for each. Thread-safe. */
 public final class Fleet {
@@ -14,7 +16,9 @@ public final class Fleet {
 
     private final List<Worker> workers;
     private final Map<String, CompletableFuture<Boolean>> runs = new LinkedHashMap<>();
+    private volatile boolean started;
     private volatile boolean stopping;
+    private volatile @Nullable Reads reads;
 
     public Fleet(List<PipelineSpec> specs, boolean sourceMoved) {
         workers = specs.stream().map(spec -> new Worker(spec, sourceMoved)).toList();
@@ -29,6 +33,7 @@ public final class Fleet {
         for (Worker worker : workers) {
             runs.put(worker.name(), Tasks.start(worker.name(), () -> run(worker, once)));
         }
+        started = true;
         return new LinkedHashMap<>(runs);
     }
 
@@ -56,8 +61,22 @@ public final class Fleet {
         return workers.stream().map(Worker::status).toList();
     }
 
-    /** Whether every pipeline has started or stood by. A later stall shows in the status, not here. */
-    public boolean isReady() {
-        return statuses().size() == workers.stream().filter(Worker::hasWorked).count() && !stopping;
+    /** Whether the pipelines have passed their checks and been started, and are not being stopped. */
+    public boolean isRunning() {
+        return started && !stopping;
+    }
+
+    /** The reads of all pipelines, made when first asked for. */
+    public Reads reads() {
+        Reads made = reads;
+        if (made == null) {
+            synchronized (workers) {
+                made = reads == null
+                        ? new Reads(workers.stream().map(Worker::newReads).toList())
+                        : reads;
+                reads = made;
+            }
+        }
+        return made;
     }
 }

@@ -2,9 +2,11 @@ package dev.instep.app.run;
 
 import dev.instep.engine.Links;
 import dev.instep.engine.Runner;
+import dev.instep.engine.read.PipelineReads;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.State;
+import dev.instep.engine.support.Beacon;
 import dev.instep.spi.RefusedException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -21,10 +23,10 @@ final class Worker {
 
     private final PipelineSpec spec;
     private final boolean sourceMoved;
+    private final Beacon beacon = new Beacon();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private @Nullable Runner runner;
     private volatile @Nullable RefusedException refusal;
-    private volatile boolean hasWorked;
 
     Worker(PipelineSpec spec, boolean sourceMoved) {
         this.spec = spec;
@@ -62,7 +64,7 @@ final class Worker {
     }
 
     private synchronized Runner newRunner() {
-        runner = new Runner(spec, Links.of(spec), sourceMoved);
+        runner = new Runner(spec, Links.of(spec), sourceMoved, beacon);
         if (stopped.isDone()) {
             runner.stop();
         }
@@ -79,7 +81,7 @@ final class Worker {
     synchronized PipelineStatus status() {
         PipelineStatus status = runner == null ? PipelineStatus.of(name(), State.STARTING, null) : runner.status();
         if (!NOT_WORKING.contains(status.state())) {
-            hasWorked = true;
+
             refusal = null;
         }
         RefusedException refused = refusal;
@@ -90,8 +92,7 @@ final class Worker {
         return refusal != null;
     }
 
-    /** Whether {@link #status} has ever seen it write or stand by. */
-    boolean hasWorked() {
-        return hasWorked;
+    PipelineReads newReads() {
+        return Links.reads(spec, beacon);
     }
 }
