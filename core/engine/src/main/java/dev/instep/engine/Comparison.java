@@ -4,6 +4,7 @@ import dev.instep.engine.agenda.Progress;
 import dev.instep.engine.pipeline.Admission;
 import dev.instep.engine.reconcile.Pace;
 import dev.instep.engine.reconcile.Pass;
+import dev.instep.engine.reconcile.Rate;
 import dev.instep.engine.reconcile.Request;
 import dev.instep.engine.reconcile.StillVantage;
 import dev.instep.engine.spec.PipelineSpec;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class Comparison {
     private static final long POLL_MS = 20;
     private static final long PROGRESS_MS = 200;
+    private static final long RENEW_MS = 2000;
+    private static final long REQUEST_LIFE_MS = 30_000;
 
     /** How long a writer may be failing before its answer is given up on. */
     private static final long FAILING_MS = 30_000;
@@ -48,6 +51,7 @@ final class Comparison {
     private final Target target;
     private final String id = UUID.randomUUID().toString();
     private long toldAtMs;
+    private long postedAtMs;
     private @Nullable Report report;
 
     Comparison(
@@ -74,6 +78,7 @@ final class Comparison {
             if (Freshness.hasWriter(state, Tuning.DEFAULT.leaseMs())) {
                 askWriter();
             } else if (request.mend()) {
+                requireSameFile(state);
                 becomeWriter();
             } else {
                 compareAlone(state);
@@ -86,20 +91,15 @@ final class Comparison {
     /** Returns without a report if the writer goes away. */
     private void askWriter() {
         long workingAtMs = threads.nowMs();
-        long postedAtMs = 0;
+
         while (!isAnswered()) {
             StoredState state = target.state();
             if (!Freshness.hasWriter(state, Tuning.DEFAULT.leaseMs())) {
                 target.mailbox().withdraw(id);
+                postedAtMs = 0;
                 return;
             }
-            if (Manifest.read(state.manifest())
-                    .filter(stored -> !stored.file().equals(Manifest.fileOf(spec)))
-                    .isPresent()) {
-                throw abandoned(new RefusedException(
-                        "The running pipeline '" + spec.name() + "' has other views than this file.",
-                        "Use the file that it runs, or restart it with this one."));
-            }
+            requireSameFile(state);
             PipelineStatus status = Checkpoint.status(state)
                     .orElse(PipelineStatus.of(spec.name(), PipelineStatus.State.STARTING, null));
             if (status.state() != PipelineStatus.State.FAILING) {
@@ -107,15 +107,28 @@ final class Comparison {
             } else if (threads.nowMs() - workingAtMs > FAILING_MS) {
                 throw abandoned(new UnavailableException("The running pipeline is failing: " + status.detail()));
             }
-            // A flush loses the request.
-            if (threads.nowMs() - postedAtMs > Tuning.DEFAULT.leaseMs()
-                    && !target.mailbox().pending().containsKey(id)
-                    && !isAnswered()) {
-                target.mailbox().post(id, Json.write(request));
-                postedAtMs = threads.nowMs();
-            }
+            keepPosted();
             tell(() -> status);
             threads.idle(POLL_MS);
+        }
+    }
+
+    /** Only a run brings a file into force: any other command would remove the views that its own file lacks. */
+    private void requireSameFile(StoredState state) {
+        if (Manifest.read(state.manifest())
+                .filter(stored -> !stored.file().equals(Manifest.fileOf(spec)))
+                .isPresent()) {
+            throw abandoned(new RefusedException(
+                    "The pipeline '" + spec.name() + "' was last run with other views than this file has.",
+                    "Use the file that it runs, or start 'instep run' with this one first."));
+        }
+    }
+
+    /** A flush loses the request, and the writer drops one that nobody renews. */
+    private void keepPosted() {
+        if (threads.nowMs() - postedAtMs > RENEW_MS) {
+            target.mailbox().post(id, Json.write(request.until(target.clockMs() + REQUEST_LIFE_MS)));
+            postedAtMs = threads.nowMs();
         }
     }
 
@@ -126,11 +139,15 @@ final class Comparison {
 
     private void becomeWriter() {
         RefusedException.throwIfFatal(new Controls(spec, links).check(false));
-        target.mailbox().post(id, Json.write(request));
+        keepPosted();
         Runner runner = new Runner(spec, links, false);
         runner.runUntil(() -> {
             tell(runner::status);
-            return isAnswered() || runner.status().state() == PipelineStatus.State.SUPERSEDED;
+            if (isAnswered() || runner.status().state() == PipelineStatus.State.SUPERSEDED) {
+                return true;
+            }
+            keepPosted();
+            return false;
         });
     }
 
@@ -156,7 +173,7 @@ final class Comparison {
                     .distinct()
                     .mapToLong(source::estimateRows)
                     .sum();
-            Pace pace = new Pace(spec.loadRate(), Double.POSITIVE_INFINITY, Tuning.DEFAULT, threads);
+            Pace pace = new Pace(new Rate(spec.loadRate(), threads), Double.POSITIVE_INFINITY, Tuning.DEFAULT, threads);
             Pass pass = new Pass(
                     Progress.checking(views, "asked for"),
                     false,

@@ -38,6 +38,7 @@ public record Endpoint(
             "(?<scheme>[A-Za-z][A-Za-z0-9+-]*)://(?:(?<user>[^:/?]*)(?::(?<password>.*))?@)?"
                     + "(?<hosts>[^/?@]+)(?:/(?<path>[^?@]*))?(?:\\?(?<options>[^@]*))?",
             Pattern.DOTALL);
+    private static final Pattern OPTIONS_IN_PASSWORD = Pattern.compile("\\?[\\w.]+=");
     private static final Pattern HOST = Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([\\w.-]+))(?::([0-9]{1,5}))?");
 
     /** One server. The port is 0 where the URL gives none. */
@@ -63,6 +64,11 @@ public record Endpoint(
         }
         String user = parts.group("user");
         String password = parts.group("password");
+        if (password != null && OPTIONS_IN_PASSWORD.matcher(password).find()) {
+            throw new RefusedException(
+                    "The URL has an '@' after what looks like its options, so its host cannot be told.",
+                    "In a password or an option, write '@' as %40 and '?' as %3F.");
+        }
         return new Endpoint(
                 parts.group("scheme").toLowerCase(Locale.ROOT),
                 user == null || user.isEmpty() ? null : decode(user),
@@ -80,10 +86,10 @@ public record Endpoint(
         return Optional.ofNullable(options.get(option)).map(folder::resolve);
     }
 
-    /** The address without its password and options, which is safe to print. */
+    /** The address without its password and options, which is safe to print. A lone user may be a password. */
     @Override
     public String toString() {
-        return scheme + "://" + (user == null ? "" : user + "@")
+        return scheme + "://" + (user == null || password == null ? "" : user + "@")
                 + hosts.stream().map(Host::toString).collect(Collectors.joining(","))
                 + (path.isEmpty() ? "" : "/" + path);
     }

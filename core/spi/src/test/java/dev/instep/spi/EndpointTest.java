@@ -27,7 +27,7 @@ class EndpointTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"p@ss", "p#ss", "p/ss", "p?s=s", "p:ss", "p+s s"})
+    @ValueSource(strings = {"p@ss", "p#ss", "p/ss", "p?ss", "p:ss", "p+s s"})
     void takesAPasswordAsItIsTyped(String password) {
         Endpoint url = parse("mysql://app:" + password + "@db:3306/shop");
         assertThat(url.password()).isEqualTo(password);
@@ -42,7 +42,8 @@ class EndpointTest {
                 "app:secret@db",
                 "jdbc:mysql://app:secret@db",
                 "mysql://app:secret%@db",
-                "mysql://db/x?secret"
+                "mysql://db/x?secret",
+                "mysql://db:3306/x?user=u&password=p@secret"
             })
     void refusesAMalformedUrlWithoutRepeatingIt(String url) {
         assertThatThrownBy(() -> parse(url))

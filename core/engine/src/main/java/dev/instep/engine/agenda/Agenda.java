@@ -6,6 +6,7 @@ import dev.instep.engine.state.Checkpoint;
 import dev.instep.engine.state.Due;
 import dev.instep.engine.state.Journal;
 import dev.instep.engine.support.Json;
+import dev.instep.engine.support.Texts;
 import dev.instep.engine.view.Blueprint;
 import dev.instep.engine.view.FollowedTable;
 import dev.instep.engine.view.Reference;
@@ -119,7 +120,7 @@ public final class Agenda implements Journal.Part {
     public void damaged(Damage damage) {
         blueprint.views().stream()
                 .filter(view -> view.spaces().all().stream().anyMatch(damage.affects()))
-                .forEach(view -> viewDoubted(view, damage.why()));
+                .forEach(view -> viewDoubted(view, Texts.printable(damage.why())));
     }
 
     /** The passes under way, after dropping those that are done and starting one for what is due. */

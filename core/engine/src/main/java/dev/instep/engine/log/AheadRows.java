@@ -116,6 +116,21 @@ final class AheadRows {
                                 each.getKey().mayLink(row, each.getValue().keySet()));
     }
 
+    /**
+     * The batch that is starting ends at this position, so for rows read before it the log's last word is no older.
+     * Without this, a row that changes in every batch would be read again for ever.
+     */
+    void reach(Position end) {
+        tables.forEach((table, marks) -> {
+            // A cascade that was seen early may have passed through rows that the log will not name.
+            if (table.parents().isEmpty()) {
+                marks.all = marks.all != null && end.covers(marks.all) ? null : marks.all;
+                marks.keys.values().forEach(keys -> expire(keys, end));
+            }
+            expire(marks.rows, end);
+        });
+    }
+
     /** The log is applied up to this position. */
     void pass(Position applied) {
         changed |= tables.values().removeIf(marks -> applied.covers(marks.latest));

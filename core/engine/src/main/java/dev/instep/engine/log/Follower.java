@@ -102,6 +102,10 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
         if (segment == null) {
             return false;
         }
+        Position end = segment.position;
+        if (end != null) {
+            ahead.reach(end);
+        }
         Batch batch = batch(false);
         for (int i = 0; i < segment.changes.size(); i++) {
             applier.apply(segment.changes.get(i), batch);
@@ -109,11 +113,10 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
         for (Segment.Doubt doubt : segment.doubts) {
             agenda.tableChanged(doubt.table(), doubt.why());
             if (doubt.layout()) {
-                layouts.forget(doubt.table());
+                layouts.doubt(doubt.table());
                 outdated = true;
             }
         }
-        Position end = segment.position;
         List<ViewWrites> writes = applier.plan(batch, end, journal::target);
         unsaved |= !beyond.equals(segment.beyond);
         beyond = segment.beyond;
@@ -169,7 +172,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
 
     /** Whether the log leaves time for work that can wait. */
     public boolean isAtEase() {
-        return queue.isEmpty() && lag.isSmall();
+        return queue.isEmpty();
     }
 
     @Override

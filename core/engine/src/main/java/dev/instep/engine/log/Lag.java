@@ -47,8 +47,4 @@ public final class Lag {
     public boolean isSilent() {
         return edges.nowMs() - heardAtMs >= SILENCE_MS;
     }
-
-    public boolean isSmall() {
-        return ms() < SILENCE_MS;
-    }
 }

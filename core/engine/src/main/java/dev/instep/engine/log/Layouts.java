@@ -9,9 +9,11 @@ import dev.instep.spi.source.Position;
 import dev.instep.spi.source.Source;
 import dev.instep.spi.source.Subscription;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -24,6 +26,7 @@ public final class Layouts {
     private final Map<FollowedTable, String> digests = new LinkedHashMap<>();
     private final Map<FollowedTable, Position> unknownUntil = new LinkedHashMap<>();
     private final List<FollowedTable> renewed = new ArrayList<>();
+    private final Set<FollowedTable> doubted = new HashSet<>();
     private boolean changed = true;
 
     /**
@@ -38,6 +41,8 @@ public final class Layouts {
             Checkpoint.Layout known = stored.get(table.name());
             if (known == null || !known.digest().equals(digest)) {
                 renewed.add(table);
+                unknownUntil.put(table, end);
+            } else if (known.doubted()) {
                 unknownUntil.put(table, end);
             } else if (known.from() != null) {
                 unknownUntil.put(table, source.position(known.from()));
@@ -56,11 +61,11 @@ public final class Layouts {
 
     /** Whether the table's rows are being applied from the log. */
     boolean isKnown(FollowedTable table) {
-        return digests.containsKey(table) && !unknownUntil.containsKey(table);
+        return !doubted.contains(table) && !unknownUntil.containsKey(table);
     }
 
-    void forget(FollowedTable table) {
-        changed |= digests.remove(table) != null;
+    void doubt(FollowedTable table) {
+        changed |= doubted.add(table);
     }
 
     /** The log is applied up to this position. */
@@ -74,7 +79,9 @@ public final class Layouts {
             Map<String, Checkpoint.Layout> saved = new TreeMap<>();
             digests.forEach((table, digest) -> {
                 Position from = unknownUntil.get(table);
-                saved.put(table.name(), new Checkpoint.Layout(digest, from == null ? null : from.text()));
+                saved.put(
+                        table.name(),
+                        new Checkpoint.Layout(digest, from == null ? null : from.text(), doubted.contains(table)));
             });
             fields.put(Checkpoint.LAYOUTS, Json.write(new Checkpoint.Layouts(saved)));
         }

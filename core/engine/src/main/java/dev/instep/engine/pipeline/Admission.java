@@ -100,7 +100,7 @@ public record Admission(
         return problems;
     }
 
-    private static List<Problem> overlaps(Blueprint blueprint, Target target) {
+    static List<Problem> overlaps(Blueprint blueprint, Target target) {
         List<Problem> problems = new ArrayList<>();
         target.otherManifests()
                 .forEach((pipeline, json) -> Manifest.read(json)
@@ -145,9 +145,8 @@ public record Admission(
     private boolean adopts(PipelineSpec spec, View view) {
         return spec.views().stream()
                         .anyMatch(each -> each.adopt() && each.name().equals(view.name()))
-                || footprints().stream()
-                        .anyMatch(old -> old.name().equals(view.name())
-                                && old.literals().equals(view.footprint().literals()));
+                // Under the same file, a view is new only because its table was altered.
+                || (stored != null && stored.file().equals(Manifest.fileOf(spec)));
     }
 
     private void findKeys(List<View> added, Target target, Predicate<View> adopts) {

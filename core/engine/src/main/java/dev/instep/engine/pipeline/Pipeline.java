@@ -239,10 +239,27 @@ public final class Pipeline implements AutoCloseable {
         Resumption resumption = SourceFailure.guard(() -> Resumption.of(spec, admission, stored, database, logLost));
         session = new Session(me, admission, resumption, database, writer, totals);
         session.start(trouble.message());
+        backOffFromOverlap(admission, stored, writer);
         succession.started();
         logLost = null;
         admitted = true;
         show(session.status());
+    }
+
+    /** Two pipelines that start together each pass the check. One of them sees the other here, before any key is written. */
+    private static void backOffFromOverlap(Admission admission, StoredState before, Writer holder) {
+        List<Problem> overlaps =
+                admission.due().isEmpty() ? List.of() : Admission.overlaps(admission.blueprint(), holder.target());
+        if (overlaps.isEmpty()) {
+            return;
+        }
+        if (before.manifest() == null) {
+            holder.target().erase();
+        } else {
+            holder.commitAlone(List.of(), before.fields(), before.manifest());
+            holder.release();
+        }
+        throw new RefusedException(overlaps);
     }
 
     /** A session that has not got over a failure yet knows nothing of the lag that came before it. */

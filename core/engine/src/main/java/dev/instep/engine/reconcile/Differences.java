@@ -14,47 +14,74 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps, of some planned writes, those that would change the target. Those are the differences. */
 final class Differences {
     private static final int MEMBER_SAMPLE = 32;
 
-    private Differences() {}
+    private final Target target;
+    private final Findings findings;
+    private final List<ViewWrites> differences = new ArrayList<>();
+    private int additions;
 
-    static List<ViewWrites> of(List<ViewWrites> planned, Target target, Findings findings) {
-        List<Supplier<List<byte @Nullable []>>> reads = planned.stream()
-                .map(each -> target.values(each.writes().space(), each.writes().entries()))
-                .toList();
-        List<List<byte @Nullable []>> stored = reads.stream().map(Supplier::get).toList();
-        List<ViewWrites> differences = new ArrayList<>();
-        for (int i = 0; i < planned.size(); i++) {
-            View view = planned.get(i).view();
-            Space space = planned.get(i).writes().space();
-            Iterator<byte @Nullable []> values = stored.get(i).iterator();
-            List<Entry> differing = new ArrayList<>();
-            for (Entry entry : planned.get(i).writes().entries()) {
-                byte[] actual = values.next();
-                if (entry.value() != null && space.equals(view.spaces().aside())) {
-                    findings.add(view, Findings.Kind.SET_ASIDE, entry);
-                }
-                if (!same(space.shape(), entry.value(), actual)) {
-                    Findings.Kind kind = space.visible() ? kind(view, entry, actual, target) : Findings.Kind.STATE;
-                    findings.add(
-                            view,
-                            kind,
-                            kind == Findings.Kind.FOREIGN ? new Entry(entry.key(), Entry.EMPTY, null) : entry);
-                    if (kind != Findings.Kind.FOREIGN) {
-                        differing.add(entry);
-                    }
-                }
-            }
-            if (!differing.isEmpty()) {
-                differences.add(new ViewWrites(view, new Writes(space, differing)));
-            }
-        }
+    Differences(List<ViewWrites> planned, Target target, Findings findings) {
+        this.target = target;
+        this.findings = findings;
+        List<Runnable> comparisons = planned.stream().map(this::ask).toList();
+        comparisons.forEach(Runnable::run);
+    }
+
+    List<ViewWrites> writes() {
         return differences;
+    }
+
+    /** How many of them put an entry where there is none. */
+    int additions() {
+        return additions;
+    }
+
+    /** Asks for what is stored, and gives the comparison to make once all has been asked for. */
+    private Runnable ask(ViewWrites planned) {
+        Space space = planned.writes().space();
+        // An entry is about as large as what replaces it, but nothing tells the size of a value that is to go.
+        Map<Boolean, List<Entry>> bySizeKnown = planned.writes().entries().stream()
+                .collect(Collectors.partitioningBy(
+                        entry -> entry.value() != null || space.shape().hasMembers()));
+        List<Entry> sized = requireNonNull(bySizeKnown.get(true));
+        Supplier<List<byte @Nullable []>> stored = sized.isEmpty() ? List::of : target.values(space, sized);
+        return () -> {
+            List<Entry> differing = new ArrayList<>();
+            BiConsumer<Entry, byte @Nullable []> compare = (entry, actual) -> {
+                if (differs(planned.view(), space, entry, actual)) {
+                    differing.add(entry);
+                }
+            };
+            Iterator<byte @Nullable []> values = stored.get().iterator();
+            sized.forEach(entry -> compare.accept(entry, values.next()));
+            StoredValues.forEach(target, space, requireNonNull(bySizeKnown.get(false)), compare);
+            if (!differing.isEmpty()) {
+                differences.add(new ViewWrites(planned.view(), new Writes(space, differing)));
+            }
+        };
+    }
+
+    private boolean differs(View view, Space space, Entry wanted, byte @Nullable [] actual) {
+        if (wanted.value() != null && space.id().equals(view.spaces().aside().id())) {
+            findings.add(view, Findings.Kind.SET_ASIDE, wanted);
+        }
+        if (same(space.shape(), wanted.value(), actual)) {
+            return false;
+        }
+        additions += actual == null ? 1 : 0;
+        Findings.Kind kind = space.visible() ? kind(view, wanted, actual) : Findings.Kind.STATE;
+        boolean foreign = kind == Findings.Kind.FOREIGN;
+        findings.add(view, kind, foreign ? new Entry(wanted.key(), Entry.EMPTY, null) : wanted);
+        return !foreign;
     }
 
     private static boolean same(Shape shape, byte @Nullable [] wanted, byte @Nullable [] actual) {
@@ -65,20 +92,20 @@ final class Differences {
                 || (shape == Shape.RECORD && Records.fields(wanted).equals(Records.fields(actual)));
     }
 
-    private static Findings.Kind kind(View view, Entry wanted, byte @Nullable [] actual, Target target) {
+    private Findings.Kind kind(View view, Entry wanted, byte @Nullable [] actual) {
         if (actual == null) {
             return Findings.Kind.MISSING;
         }
         if (wanted.value() != null) {
             return Findings.Kind.WRONG;
         }
-        return view.footprint().resembles(wanted, actual) || isAmongOwnMembers(view, wanted, actual, target)
+        return view.footprint().resembles(wanted, actual) || isAmongOwnMembers(view, wanted, actual)
                 ? Findings.Kind.EXTRA
                 : Findings.Kind.FOREIGN;
     }
 
     /** An odd member is still extra if its key is plainly the view's. */
-    private static boolean isAmongOwnMembers(View view, Entry place, byte[] actual, Target target) {
+    private boolean isAmongOwnMembers(View view, Entry place, byte[] actual) {
         Space visible = requireNonNull(view.spaces().visible());
         return visible.shape().hasMembers()
                 && !Entry.isOtherType(actual)

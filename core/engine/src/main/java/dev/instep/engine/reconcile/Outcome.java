@@ -33,12 +33,17 @@ final class Outcome {
         vantage.commit(vantage.plan(batch));
     }
 
+    /** How many entries mending a batch would add. */
+    int additions(Batch batch) {
+        return new Differences(batch.plan(vantage::target).writes(), vantage.target(), new Findings()).additions();
+    }
+
     /** Finds a batch's differences from the target, and mends them if the pass does. */
     void reconcile(Batch batch) {
         List<ViewWrites> planned =
                 mends ? vantage.plan(batch) : batch.plan(vantage::target).writes();
         List<ViewWrites> differences =
-                planned.isEmpty() ? planned : Differences.of(planned, vantage.target(), findings);
+                planned.isEmpty() ? planned : new Differences(planned, vantage.target(), findings).writes();
         if (mends && !differences.isEmpty()) {
             differences.stream()
                     .map(ViewWrites::writes)

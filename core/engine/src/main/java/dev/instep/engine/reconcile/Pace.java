@@ -3,39 +3,34 @@ package dev.instep.engine.reconcile;
 import dev.instep.engine.spec.Tuning;
 import dev.instep.engine.support.Edges;
 import dev.instep.spi.target.Target;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How fast a pass may go: the rows it may read each second, and the memory that it may fill. */
 public final class Pace {
     private static final int FIRST_CHUNK = 128;
-    private static final int CHUNKS_A_SECOND = 10;
+
     private static final long MEMORY_POLL_MS = 500;
 
     /** Chunks shrink until one takes less than this share of the target's memory, so the limit is barely passed. */
     private static final double MAX_GROWTH = 0.005;
 
-    private final int rate;
+    private final Rate rate;
     private final double memoryLimit;
     private final int maxRows;
     private final Edges edges;
     private int rows;
-    private double readAtMs;
+
     private long memoryCheckAtMs;
     private double share;
     private boolean full;
 
-    /**
-     * Starts at once.
-     *
-     * @param rate rows a second; 0 for no limit
-     */
-    public Pace(int rate, double memoryLimit, Tuning tuning, Edges edges) {
+    public Pace(Rate rate, double memoryLimit, Tuning tuning, Edges edges) {
         this.rate = rate;
         this.memoryLimit = memoryLimit;
         this.edges = edges;
-        this.maxRows =
-                rate == 0 ? tuning.chunkRows() : Math.min(tuning.chunkRows(), Math.max(1, rate / CHUNKS_A_SECOND));
+        this.maxRows = Math.min(tuning.chunkRows(), rate.largestRead());
         this.rows = Math.min(FIRST_CHUNK, maxRows);
     }
 
@@ -45,25 +40,23 @@ public final class Pace {
     }
 
     boolean mayRead() {
-        return rate == 0 || edges.nowMs() >= readAtMs;
+        return edges.nowMs() >= rate.nextAtMs();
     }
 
     void spend(int rowsRead) {
-        if (rate > 0) {
-            readAtMs = Math.max(readAtMs, (double) edges.nowMs()) + rowsRead * 1000.0 / rate;
-        }
+        rate.spend(rowsRead);
         if (share == 0) {
             rows = Math.min(maxRows, rows * 2);
         }
     }
 
-    /** Whether the target has memory for another chunk. */
-    boolean mayWrite(Supplier<Target> target) {
+    /** Whether the target has memory for another chunk; above the limit, only for one that does not fill it. */
+    boolean mayWrite(Supplier<Target> target, BooleanSupplier fills) {
         long now = edges.nowMs();
         if (Double.isFinite(memoryLimit) && now >= memoryCheckAtMs) {
             double before = share;
             share = target.get().memoryShare();
-            full = share > memoryLimit;
+            full = share > memoryLimit && fills.getAsBoolean();
             memoryCheckAtMs = share == 0 || full ? now + MEMORY_POLL_MS : now;
             if (share > 0 && before > 0) {
                 rows = share - before > MAX_GROWTH ? Math.max(1, rows / 2) : Math.min(maxRows, rows + rows / 4 + 1);
@@ -74,7 +67,7 @@ public final class Pace {
 
     /** When waiting for the rate or for memory ends. */
     long wakeAtMs() {
-        long at = full ? memoryCheckAtMs : (long) Math.ceil(readAtMs);
+        long at = full ? memoryCheckAtMs : rate.nextAtMs();
         return at > edges.nowMs() ? at : Long.MAX_VALUE;
     }
 

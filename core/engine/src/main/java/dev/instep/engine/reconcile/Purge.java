@@ -63,14 +63,12 @@ public final class Purge {
 
     private List<Entry> own(Space space, List<Entry> places, Target target) {
         Footprint view = requireNonNull(retired.get(space));
-        List<byte @Nullable []> values = target.values(space, places).get();
         List<Entry> own = new ArrayList<>();
-        for (int i = 0; i < places.size(); i++) {
-            byte[] value = values.get(i);
-            if (value != null && view.resembles(places.get(i), value) && !isTakenOver(space, places.get(i), value)) {
-                own.add(places.get(i));
+        StoredValues.forEach(target, space, places, (place, value) -> {
+            if (value != null && view.resembles(place, value) && !isTakenOver(space, place, value)) {
+                own.add(place);
             }
-        }
+        });
         return own;
     }
 

@@ -49,7 +49,7 @@ public final class Reconciler {
     private final Edges edges;
     private final Manifest manifest;
     private final Purge purge;
-    private final Pace loadPace;
+    private final Rate loadRate;
     private final Map<Progress, Pass> required = new LinkedHashMap<>();
     private final Set<View> alarmed = new HashSet<>();
     private @Nullable Asked asked;
@@ -89,7 +89,7 @@ public final class Reconciler {
         this.tuning = tuning;
         this.edges = edges;
         this.purge = new Purge(manifest.retired(), manifest.views(), tuning.chunkRows());
-        this.loadPace = new Pace(spec.loadRate(), spec.memoryLimit(), tuning, edges);
+        this.loadRate = new Rate(spec.loadRate(), edges);
         long last = agenda.auditedAtMs();
         this.auditAtMs = Math.min(last == 0 ? Long.MAX_VALUE : last, edges.nowMs()) + tuning.auditIntervalMs();
     }
@@ -98,10 +98,9 @@ public final class Reconciler {
     public boolean step() {
         if (!agenda.settled()) {
             suspendAudit();
-            if (asked != null && !asked.pass.done()) {
-                // What it has seen so far may be out of date. The request stays in the mailbox, and starts again.
+            if (asked != null) {
+                // Until the repair ends, it would take lagging rows for differences.
                 asked.pass.suspend();
-                asked = asked.request.mend() ? asked : null;
             }
             boolean worked = stepRequired();
             return stepPurge() || worked;
@@ -117,7 +116,13 @@ public final class Reconciler {
         boolean worked = false;
         for (Progress progress : List.copyOf(agenda.passes())) {
             Pass pass = required.computeIfAbsent(
-                    progress, unused -> new Pass(progress, true, blueprint, follower, loadPace));
+                    progress,
+                    unused -> new Pass(
+                            progress,
+                            true,
+                            blueprint,
+                            follower,
+                            new Pace(loadRate, spec.memoryLimit(), tuning, edges)));
             worked |= advance(pass);
             if (pass.done()) {
                 required.remove(progress);
@@ -161,23 +166,26 @@ public final class Reconciler {
 
     /** Takes up a request, or drops one that was withdrawn. */
     public void readMail() {
-        Map<String, String> pending = new TreeMap<>(journal.target().mailbox().pending());
+        Target target = journal.target();
+        Map<String, Request> pending = new TreeMap<>();
+        target.mailbox()
+                .pending()
+                .forEach((id, json) -> Json.read(json, Request.class)
+                        .filter(request -> request.expiresAtMs() > target.clockMs())
+                        .ifPresentOrElse(
+                                request -> pending.put(id, request),
+                                () -> target.mailbox().withdraw(id)));
         if (asked != null && !pending.containsKey(asked.id)) {
             asked.pass.suspend();
             asked = null;
         }
-        if (asked == null && !pending.isEmpty() && agenda.settled()) {
-            String id = pending.keySet().iterator().next();
-            Json.read(pending.get(id), Request.class)
-                    .ifPresentOrElse(
-                            request -> start(id, request),
-                            () -> journal.target().mailbox().withdraw(id));
+        if (asked == null && agenda.settled()) {
+            pending.entrySet().stream().findFirst().ifPresent(first -> start(first.getKey(), first.getValue()));
         }
     }
 
     private void start(String id, Request request) {
-        Pace pace = new Pace(
-                spec.loadRate(), request.mend() ? spec.memoryLimit() : Double.POSITIVE_INFINITY, tuning, edges);
+        Pace pace = new Pace(loadRate, request.mend() ? spec.memoryLimit() : Double.POSITIVE_INFINITY, tuning, edges);
         asked = new Asked(
                 id,
                 request,
@@ -211,11 +219,11 @@ public final class Reconciler {
     private boolean stepAudit() {
         Progress progress = agenda.audit();
         if (spec.auditRate() == 0 || (progress == null && edges.nowMs() < auditAtMs) || !follower.isAtEase()) {
-            suspendAuditIfBehind();
+
             return false;
         }
         if (audit == null) {
-            Pace pace = new Pace(spec.auditRate(), spec.memoryLimit(), tuning, edges);
+            Pace pace = new Pace(new Rate(spec.auditRate(), edges), spec.memoryLimit(), tuning, edges);
             audit = new Pass(progress == null ? agenda.startAudit() : progress, true, blueprint, follower, pace);
         }
         Pass pass = audit;
@@ -258,13 +266,6 @@ public final class Reconciler {
         auditAtMs = edges.nowMs() + tuning.auditIntervalMs();
     }
 
-    /** An open window costs something for every change, which a backlog should not pay. */
-    private void suspendAuditIfBehind() {
-        if (audit != null && !follower.lag().isSmall()) {
-            audit.suspend();
-        }
-    }
-
     private void suspendAudit() {
         if (audit != null) {
             audit.suspend();
@@ -274,7 +275,7 @@ public final class Reconciler {
     /** When a pass that is waiting for time to pass can go on. */
     public long wakeAtMs() {
         return Math.min(
-                loadPace.wakeAtMs(),
+                required.values().stream().mapToLong(Pass::wakeAtMs).min().orElse(Long.MAX_VALUE),
                 Math.min(
                         asked == null ? Long.MAX_VALUE : asked.pass.wakeAtMs(),
                         audit == null ? Long.MAX_VALUE : audit.wakeAtMs()));

@@ -11,8 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mend whether differences are repaired
  * @param view the one view to compare; null for all
+ * @param expiresAtMs by the target's clock; an asker that was killed leaves its request behind
  */
-public record Request(boolean mend, @Nullable String view) {
+public record Request(boolean mend, @Nullable String view, long expiresAtMs) {
+    public Request(boolean mend, @Nullable String view) {
+        this(mend, view, Long.MAX_VALUE);
+    }
+
+    public Request until(long atMs) {
+        return new Request(mend, view, atMs);
+    }
+
     /** The views that it is about. */
     public List<View> views(Blueprint blueprint) {
         return blueprint.views().stream()

@@ -23,12 +23,16 @@ final class Scan implements Phase {
     /** One chunk is read while the one before it is written. */
     private static final int MAX_WINDOWS = 2;
 
+    /** How many entries one pass may add to a target that is above its memory limit. */
+    private static final int ADDITIONS_WHEN_FULL = 100;
+
     private final Progress progress;
     private final Blueprint blueprint;
     private final Vantage vantage;
     private final Pace pace;
     private final Outcome outcome;
     private final Deque<Window> windows = new ArrayDeque<>();
+    private int allowance = ADDITIONS_WHEN_FULL;
 
     Scan(Progress progress, Blueprint blueprint, Vantage vantage, Pace pace, Outcome outcome) {
         this.progress = progress;
@@ -43,14 +47,16 @@ final class Scan implements Phase {
         List<View> views = progress.scanning();
         boolean opened = open(blueprint.tableOf(views.get(0)), views);
         Window first = windows.peek();
-        if (first == null || !vantage.reach(first) || !pace.mayWrite(vantage::target)) {
+        if (first == null || !vantage.reach(first)) {
             return opened;
         }
         if (first.overflowed()) {
             suspend();
-        } else {
+        } else if (pace.mayWrite(vantage::target, () -> fills(first, views))) {
             apply(first, views);
             vantage.close(windows.remove());
+        } else {
+            return opened;
         }
         return true;
     }
@@ -78,16 +84,34 @@ final class Scan implements Phase {
         return views.stream().map(progress.views()::get).anyMatch(Due::dirty);
     }
 
-    private void apply(Window window, List<View> views) {
-        Chunk chunk = requireNonNull(window.read()).chunk();
-        boolean compares = compares(views);
+    /** Whether a chunk would add more than a full target can be asked to take. Mending a little, or removing, goes on. */
+    private boolean fills(Window window, List<View> views) {
+        if (!compares(views)) {
+            return true;
+        }
+        int additions = outcome.additions(batch(window, views, true));
+        if (additions > allowance) {
+            return true;
+        }
+        allowance -= additions;
+        return false;
+    }
+
+    private Batch batch(Window window, List<View> views, boolean compares) {
         Batch batch = vantage.batch(compares);
-        for (Row row : chunk.rows()) {
+        for (Row row : requireNonNull(window.read()).chunk().rows()) {
             RowState state = window.latest(RowState.present(window.table(), row));
             for (int i = 0; i < views.size(); i++) {
                 batch.assign(views.get(i), state, !compares);
             }
         }
+        return batch;
+    }
+
+    private void apply(Window window, List<View> views) {
+        Chunk chunk = requireNonNull(window.read()).chunk();
+        boolean compares = compares(views);
+        Batch batch = batch(window, views, compares);
         if (compares) {
             views.forEach(view -> outcome.findings().compared(view, chunk.rows().size()));
             outcome.reconcile(batch);

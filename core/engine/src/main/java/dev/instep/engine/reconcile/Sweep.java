@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 final class Sweep implements Phase {
     private static final int MAX_LOOKUPS = 2;
 
-    /** Walking other keys is cheaper than reading rows, but not free. */
-    private static final int EMPTY_PAGE_SHARE = 10;
-
     private final Progress progress;
     private final Blueprint blueprint;
     private final Vantage vantage;
@@ -105,8 +102,7 @@ final class Sweep implements Phase {
         Page page = walk.next(limit);
         walked = page.last();
         pace.spend(Math.max(
-                limit / EMPTY_PAGE_SHARE,
-                page.entries().values().stream().mapToInt(List::size).sum()));
+                limit, page.entries().values().stream().mapToInt(List::size).sum()));
         Batch batch = vantage.batch(true);
         Suspects suspects = new Suspects(batch, blueprint, target);
         page.entries().forEach((space, entries) -> suspects.sort(requireNonNull(owners.get(space)), space, entries));

@@ -47,8 +47,9 @@ public record Checkpoint(
      * A table's layout.
      *
      * @param from where it is known to hold from; null if from before the checkpoint
+     * @param doubted a statement may have changed it since; the repair for that is already due
      */
-    public record Layout(String digest, @Nullable String from) {}
+    public record Layout(String digest, @Nullable String from, boolean doubted) {}
 
     /** The stored form of {@link #layouts}. */
     public record Layouts(Map<String, Layout> tables) {}

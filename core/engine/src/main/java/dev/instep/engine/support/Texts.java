@@ -24,10 +24,14 @@ public final class Texts {
     /** Users' data, cut short and with nothing that a terminal or a log would act on. */
     public static String printable(byte[] data) {
         String text = new String(data, 0, Math.min(data.length, MAX_SHOWN), UTF_8);
-        String safe = CONTROL.matcher(text)
+        return printable(text) + (data.length > MAX_SHOWN ? "..." : "");
+    }
+
+    /** A text that may hold users' data, with nothing that a terminal or a log would act on. */
+    public static String printable(String text) {
+        return CONTROL.matcher(text)
                 .replaceAll(
                         control -> String.format("\\\\u%04x", control.group().codePointAt(0)));
-        return data.length > MAX_SHOWN ? safe + "..." : safe;
     }
 
     /** The candidate that is spelled most like the word. */

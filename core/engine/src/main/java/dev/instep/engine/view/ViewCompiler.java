@@ -79,7 +79,7 @@ final class ViewCompiler {
                         memberName,
                         memberType),
                 spec.name(),
-                Texts.digest(spec.score(), spec.columns(), spec.where()),
+                Texts.digest(table.name(), spec.score(), spec.columns(), spec.where()),
                 spec.kind(),
                 template.literals(),
                 types,
@@ -102,7 +102,7 @@ final class ViewCompiler {
         requireKey(table);
         List<String> columns = names(table, cascade.columns());
         Footprint footprint = new Footprint(
-                Texts.digest(identity(table), columns),
+                Texts.digest(table.name(), identity(table), columns),
                 table.name() + "(" + String.join(", ", columns) + ")",
                 "",
                 null,

@@ -117,7 +117,7 @@ public final class StateKeys {
         long stampMs = stamp != null && stamp.matches("[0-9]{1,18}") ? Long.parseLong(stamp) : 0;
         Map<String, String> fields = new HashMap<>(hash);
         fields.keySet().removeIf(name -> name.startsWith(OWN));
-        return new StoredState(hash.get(WRITER), Math.max(0, nowMs - stampMs), fields, manifest);
+        return new StoredState(hash.get(WRITER), nowMs - stampMs, fields, manifest);
     }
 
     private Commands time(Commands commands) {

@@ -35,6 +35,11 @@ public final class SpaceWalk implements Walk {
     private static final int MOST_KEYS_PER_TRIP = 256;
     private static final int MOST_TRIPS_PER_PAGE = 16;
 
+    /** A page's work follows its limit even among other keys, so that a slow walk is light on Redis. */
+    private static final int KEYS_PER_ENTRY = 10;
+
+    private static final int FEWEST_KEYS_PER_PAGE = 1000;
+
     private final Topology topology;
     private final Keys keys;
     private final Misfits misfits;
@@ -50,6 +55,7 @@ public final class SpaceWalk implements Walk {
 
     private Map<Space, List<Entry>> page = new LinkedHashMap<>();
     private int room;
+    private long keysToLookAt;
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Part(Space space, byte[] prefix) {}
@@ -74,7 +80,8 @@ public final class SpaceWalk implements Walk {
     public Page next(int limit) {
         page = new LinkedHashMap<>();
         room = Math.max(1, limit);
-        for (int trip = 0; trip < MOST_TRIPS_PER_PAGE && room > 0 && !ended; trip++) {
+        keysToLookAt = Math.max(FEWEST_KEYS_PER_PAGE, (long) KEYS_PER_ENTRY * room);
+        for (int trip = 0; trip < MOST_TRIPS_PER_PAGE && room > 0 && keysToLookAt > 0 && !ended; trip++) {
             if (scan == null) {
                 placement = topology.placement();
                 scan = new KeyScan(topology, parts.stream().map(Part::prefix).toList());
@@ -94,8 +101,10 @@ public final class SpaceWalk implements Walk {
 
     private void readKeys(KeyScan from) {
         int wanted = room;
-        List<byte[]> found = from.next(scanCount);
-        scanCount = adjusted(scanCount, wanted, found.size(), LARGEST_COUNT);
+        int count = (int) Math.min(scanCount, keysToLookAt);
+        keysToLookAt -= count;
+        List<byte[]> found = from.next(count);
+        scanCount = adjusted(count, wanted, found.size(), LARGEST_COUNT);
         for (byte[] key : found) {
             for (Part part : parts) {
                 byte[] name = nameIn(part, key);

@@ -45,6 +45,11 @@ public record RedisUrl(Kind kind, List<Host> hosts, String service, Access serve
                 ? Kind.SENTINEL
                 : url.scheme().endsWith("-cluster") ? Kind.CLUSTER : Kind.SINGLE;
         refuseUnknownOptions(url, kind);
+        if (url.user() != null && url.password() == null) {
+            throw new RefusedException(
+                    "The URL " + url + " has one word before its '@', which may be a user or a password.",
+                    "Write it as :password@host, user:password@host or user:@host.");
+        }
         if (kind == Kind.SINGLE && url.hosts().size() > 1) {
             throw new RefusedException(
                     "The URL " + url + " names several hosts.",
