@@ -29,6 +29,7 @@
     <module>client</module>
     <module>examples/follow</module>
     <module>testing/simulation</module>
+    <module>testing/sqlserver</module>
     <module>testing/acceptance</module>
     <module>benchmarks</module>
   </modules>

@@ -14,7 +14,7 @@ record Settings(
         String database, String user, boolean snapshots, boolean tracking, long retentionSeconds, boolean primary) {
     private static final String QUERY = """
             SELECT d.name, USER_NAME(), d.snapshot_isolation_state, c.is_auto_cleanup_on,
-                c.retention_period, c.retention_period_units,
+                c.[retention_period], c.retention_period_units,
                 CAST(DATABASEPROPERTYEX(d.name, 'Updateability') AS nvarchar(128))
             FROM sys.databases AS d
             LEFT JOIN sys.change_tracking_databases AS c ON c.database_id = d.database_id
