@@ -60,6 +60,7 @@ public final class MongoServer extends ServerProcess {
                 "--setParameter=diagnosticDataCollectionEnabled=false",
                 "--setParameter=scramSHA256IterationCount=5000"));
         if (program.equals("mongod")) {
+            arguments.add("--setParameter=transactionLifetimeLimitSeconds=600"); // The machine may be busy.
             KitException.perform("create a folder", () -> Files.createDirectories(data()));
             arguments.addAll(
                     List.of("--dbpath=" + data(), "--setParameter=shutdownTimeoutMillisForSignaledShutdown=0"));

@@ -26,6 +26,7 @@ final class Soak implements AutoCloseable {
     private static final int IDS = 3000;
     private static final int USUAL_ROUND = 10;
     /** On a busy machine checks are slow, so rounds grow to keep up the rate of faults. */
+    private static final int REFILL_ROWS = 100;
     private static final int LONGEST_ROUND = 25;
 
     private static final long SHORTEST_GAP_MS = 300;
@@ -148,7 +149,11 @@ final class Soak implements AutoCloseable {
         database.truncate();
         List<Edit.Put> some = Writers.items(IDS / 2 + chance.nextInt(IDS / 4));
         try (Database.Session session = database.open()) {
-            Wait.until("the table's refill", () -> session.commit(some));
+            // Where a conflict aborts and does not wait, a long transaction would never get past the writers.
+            for (int from = 0; from < some.size(); from += REFILL_ROWS) {
+                List<Edit.Put> slice = some.subList(from, Math.min(some.size(), from + REFILL_ROWS));
+                Wait.until("the table's refill", () -> session.commit(slice));
+            }
         }
     }
 
