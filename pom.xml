@@ -22,6 +22,7 @@
     <module>testing/contracts</module>
     <module>sources/jdbc</module>
     <module>sources/mysql</module>
+    <module>sources/postgres</module>
     <module>sources/mongodb</module>
     <module>sources/sqlserver</module>
     <module>targets/redis</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.instep</groupId>
         <artifactId>instep-contracts</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.instep</groupId>
+        <artifactId>instep-source-postgres</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -137,6 +143,11 @@
         <groupId>io.debezium</groupId>
         <artifactId>mysql-binlog-connector-java</artifactId>
         <version>0.42.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>

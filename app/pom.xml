@@ -16,6 +16,11 @@
     </dependency>
     <dependency>
       <groupId>dev.instep</groupId>
+      <artifactId>instep-source-postgres</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.instep</groupId>
       <artifactId>instep-source-mysql</artifactId>
       <scope>runtime</scope>
     </dependency>

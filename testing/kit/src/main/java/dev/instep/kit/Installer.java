@@ -18,7 +18,12 @@ final class Installer {
     private Installer() {}
 
     static Installation locate(ServerPackage server) {
-        return LOCATED.computeIfAbsent(server, key -> onPath(key).orElseGet(() -> inCache(key)));
+        return locate(server, "servers/");
+    }
+
+    /** The folder to install into is within the user's cache, unless it is absolute. */
+    static Installation locate(ServerPackage server, String folder) {
+        return LOCATED.computeIfAbsent(server, key -> onPath(key).orElseGet(() -> inCache(key, folder)));
     }
 
     static boolean isObtainable(ServerPackage server) {
@@ -44,8 +49,8 @@ final class Installer {
         }
     }
 
-    private static Installation inCache(ServerPackage server) {
-        Path folder = UserCache.folder("servers/" + server.name(), into -> install(server, into));
+    private static Installation inCache(ServerPackage server, String parent) {
+        Path folder = UserCache.folder(parent + server.name(), into -> install(server, into));
         return Installation.within(folder, server.program());
     }
 

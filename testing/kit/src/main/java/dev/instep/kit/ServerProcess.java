@@ -29,6 +29,16 @@ public abstract class ServerProcess implements AutoCloseable {
     /** Whether the server is ready for clients. */
     protected abstract boolean answers();
 
+    /** Starts a clean shutdown. */
+    protected void askToStop(Process server) {
+        server.destroy();
+    }
+
+    /** Ends the server with no time to save anything. */
+    protected void crash(Process server) {
+        server.destroyForcibly();
+    }
+
     public final int port() {
         return port;
     }
@@ -68,7 +78,7 @@ public abstract class ServerProcess implements AutoCloseable {
     public final void stop() {
         if (isRunning()) {
             Process stopping = running();
-            stopping.destroy();
+            askToStop(stopping);
             awaitEnd(stopping);
         }
     }
@@ -76,7 +86,8 @@ public abstract class ServerProcess implements AutoCloseable {
     /** Ends the server with SIGKILL, and keeps its files. */
     public final synchronized void kill() {
         if (process != null) {
-            awaitEnd(process.destroyForcibly());
+            crash(process);
+            awaitEnd(process);
         }
     }
 

@@ -2,6 +2,8 @@ package dev.instep.source.jdbc;
 
 import dev.instep.spi.row.Column;
 import dev.instep.spi.row.Table;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
@@ -22,4 +24,15 @@ public interface Dialect {
 
     /** Makes the driver hand rows over as they arrive, so that memory holds few that were not asked for. */
     void stream(Statement statement) throws SQLException;
+
+    /** For a driver that fetches in parts: going by the rows so far, this many more fit in memory. */
+    default void readAhead(ResultSet result, int rows) throws SQLException {}
+
+    /** Undoes what {@link #stream} did to the connection, once the result is read. */
+    default void finish(Connection connection) throws SQLException {}
+
+    /** Whether {@code (a, b) > (1, 2)}, and only that spelling, becomes a range of the index. */
+    default boolean comparesRows() {
+        return false;
+    }
 }

@@ -53,6 +53,8 @@ final class TableQuery {
     /** Spelled as {@code a > 1 OR a = 1 AND b > 2}: not every database takes a row comparison to the index. */
     private String after(Row key) {
         StringJoiner ranges = new StringJoiner(" OR ");
+        StringJoiner columns = new StringJoiner(", ", "(", ")");
+        StringJoiner literals = new StringJoiner(", ", "(", ")");
         StringBuilder equalSoFar = new StringBuilder();
         for (int part = 0; part < table.key().size(); part++) {
             int column = table.key().get(part);
@@ -63,10 +65,12 @@ final class TableQuery {
                                 + names.get(column) + ".",
                         "Rebuild the table's views.");
             }
+            columns.add(names.get(column));
+            literals.add(literal);
             ranges.add(equalSoFar + codecs[column].after(names.get(column), literal));
             equalSoFar.append(codecs[column].equal(names.get(column), literal)).append(" AND ");
         }
-        return ranges.toString();
+        return dialect.comparesRows() ? columns + " > " + literals : ranges.toString();
     }
 
     /** The queries that together find the rows with these values. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Scans tables in key order and reads rows by value, each query on its own: no snapshot stays open. Thread-safe. */
 public final class TableReader {
     private static final int MAX_REMEMBERED_SELECTIONS = 1000;
+    private static final int MAX_ROWS_AHEAD = 1000;
 
     private final ConnectionPool pool;
     private final Dialect dialect;
@@ -115,6 +116,7 @@ public final class TableReader {
         ResultSet result = statement.executeQuery(sql);
         RowBuilder builder = new RowBuilder();
         long weight = 0;
+        int heaviest = 1;
         while (result.next()) {
             if (weight >= maxBytes) {
                 // Closing the result would read all the rest of it.
@@ -124,8 +126,11 @@ public final class TableReader {
             Row row = query.row(result, builder);
             rows.add(row);
             weight += row.weight();
+            heaviest = Math.max(heaviest, row.weight());
+            dialect.readAhead(result, Math.max(1, Math.min(MAX_ROWS_AHEAD, Chunk.MAX_BYTES / heaviest)));
         }
         statement.close();
+        dialect.finish(connection);
         return weight;
     }
 }
