@@ -15,6 +15,11 @@
       <artifactId>instep-source-jdbc</artifactId>
     </dependency>
     <dependency>
+      <!-- The compiler warns unless it can read the annotations on the driver. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>

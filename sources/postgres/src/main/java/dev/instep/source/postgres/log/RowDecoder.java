@@ -86,6 +86,7 @@ final class RowDecoder {
     }
 
     /** Reports the change in a message that is read up to its rows. */
+    @SuppressWarnings("ByteBufferBackingArray") // The wire's buffer is a whole array.
     void decode(ByteBuffer message, long commitLsn, LogSink sink) {
         if (!followed.wants(commitLsn)) {
             return;

@@ -20,6 +20,7 @@ import org.postgresql.util.ServerErrorMessage;
  * The replication protocol, on a socket that the driver has logged in on. The driver's own stream cannot send a status
  * while a read blocks, and copies each message. One thread reads; any may send.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated on the heap.
 final class Wire {
     /** From the Unix epoch to PostgreSQL's, the start of 2000. */
     static final long EPOCH_MS = 946_684_800_000L;
