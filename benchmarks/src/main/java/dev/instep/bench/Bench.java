@@ -8,6 +8,7 @@ import dev.instep.bench.consumer.Peers;
 import dev.instep.bench.database.DatabaseServer;
 import dev.instep.bench.database.Mongo;
 import dev.instep.bench.database.MySql;
+import dev.instep.bench.database.Postgres;
 import dev.instep.bench.scenario.Lag;
 import dev.instep.bench.scenario.Report;
 import dev.instep.bench.scenario.Rig;
@@ -56,7 +57,8 @@ public final class Bench implements Callable<Integer> {
 
     enum Source {
         MYSQL,
-        MONGODB
+        MONGODB,
+        POSTGRES
     }
 
     @Parameters(paramLabel = "SCENARIO", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -148,6 +150,7 @@ public final class Bench implements Callable<Integer> {
         return switch (source) {
             case MYSQL -> new MySql(singleRowStatements);
             case MONGODB -> new Mongo();
+            case POSTGRES -> new Postgres(singleRowStatements);
         };
     }
 

@@ -22,6 +22,11 @@ public interface Database extends AutoCloseable {
     /** The settings that point Debezium at the table. */
     Map<String, String> debeziumSettings();
 
+    /** Notes where the server keeps the log for a consumer that has just run. The result puts that back. */
+    default Runnable saveLogPlace() {
+        return () -> {};
+    }
+
     /** Commits the transactions in order, as fast as possible. */
     void write(List<List<Change>> transactions);
 

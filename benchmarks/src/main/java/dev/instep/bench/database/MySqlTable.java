@@ -7,13 +7,9 @@ import dev.instep.kit.MySqlDatabase;
 import dev.instep.kit.Ports;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** A workload's table in a MySQL database of its own. */
 public final class MySqlTable implements Database {
@@ -64,13 +60,13 @@ public final class MySqlTable implements Database {
     @Override
     public void write(List<List<Change>> transactions) {
         execute(transactions.stream()
-                .map(changes -> statements(changes) + "COMMIT;")
+                .map(changes -> sql.statements(changes, singleRowStatements) + "COMMIT;")
                 .collect(joining()));
     }
 
     @Override
     public void commit(List<Change> transaction, Runnable beforeCommit) {
-        execute(statements(transaction));
+        execute(sql.statements(transaction, singleRowStatements));
         beforeCommit.run();
         execute("COMMIT");
     }
@@ -86,19 +82,8 @@ public final class MySqlTable implements Database {
         String columns = table.columnNames().stream()
                 .map(name -> "CAST(" + name + " AS CHAR)")
                 .collect(joining(","));
-        int width = table.columns().size();
         KitException.perform("read " + table.name(), () -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.setFetchSize(1000);
-                ResultSet result = statement.executeQuery("SELECT " + columns + " FROM " + table.name());
-                while (result.next()) {
-                    List<String> row = new ArrayList<>(width);
-                    for (int column = 1; column <= width; column++) {
-                        row.add(result.getString(column));
-                    }
-                    rows.accept(row);
-                }
-            }
+            SqlText.read(connection, "SELECT " + columns + " FROM " + table.name(), rows);
             connection.commit();
         });
     }
@@ -109,17 +94,7 @@ public final class MySqlTable implements Database {
         database.close();
     }
 
-    private String statements(List<Change> changes) {
-        return changes.stream()
-                .flatMap(change -> singleRowStatements ? sql.statementPerRow(change) : Stream.of(sql.statement(change)))
-                .collect(joining());
-    }
-
     private void execute(String statements) {
-        KitException.perform("write to " + table.name(), () -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(statements);
-            }
-        });
+        SqlText.execute(connection, statements);
     }
 }

@@ -23,13 +23,13 @@ public record Throughput(Rig rig) {
     static final String LOAD = "load";
     static final String VERIFY = "verify";
 
-    private record Entrant(Consumer consumer, Launch launch) {}
+    private record Entrant(Consumer consumer, Launch launch, Runnable rewindLog) {}
 
     /** Catching up with the log. */
     public void backlog(Workload workload, List<Consumer> consumers) {
         String scenario = workload.table().name();
         try (Job job = rig.newJob(workload)) {
-            List<Entrant> entrants = enter(consumers, consumer -> consumer.followFromHere(consumer.own(job)));
+            List<Entrant> entrants = enter(job, consumers, consumer -> consumer.followFromHere(consumer.own(job)));
             Rig.timed("Writing the " + scenario + " backlog", () -> workload.writeBacklog(job.database(), rig.size()));
             race(scenario, job, entrants, false);
         }
@@ -39,15 +39,17 @@ public record Throughput(Rig rig) {
     public void load(List<Consumer> consumers, boolean verify) {
         try (Job job = rig.newJob(new Orders())) {
             Rig.timed("Filling the orders table", () -> job.workload().fill(job.database(), rig.size()));
-            race(LOAD, job, enter(consumers, consumer -> consumer.load(job)), verify);
+            race(LOAD, job, enter(job, consumers, consumer -> consumer.load(job)), verify);
         }
     }
 
-    private List<Entrant> enter(List<Consumer> consumers, Function<Consumer, Optional<Launch>> prepare) {
+    private List<Entrant> enter(Job job, List<Consumer> consumers, Function<Consumer, Optional<Launch>> prepare) {
         List<Entrant> entrants = new ArrayList<>();
         for (Consumer consumer : consumers) {
             rig.redis().flush();
-            prepare.apply(consumer).ifPresent(launch -> entrants.add(new Entrant(consumer, launch)));
+            prepare.apply(consumer)
+                    .ifPresent(launch -> entrants.add(
+                            new Entrant(consumer, launch, job.database().saveLogPlace())));
         }
         return entrants;
     }
@@ -73,6 +75,7 @@ public record Throughput(Rig rig) {
 
     private Report.Run measure(Job job, Entrant entrant, long leastKeys) {
         rig.redis().flush();
+        entrant.rewindLog.run();
         rig.settle();
         String firstKey = job.workload().firstKey();
         String markerKey = job.workload().markerKey();

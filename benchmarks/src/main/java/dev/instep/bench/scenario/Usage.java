@@ -15,7 +15,7 @@ record Usage(double clock, double consumerCpu, double redisCpu, double databaseC
                 now(),
                 cpuSeconds(consumer),
                 cpuSeconds(rig.redis().handle()),
-                cpuSeconds(rig.source().process()));
+                cpuSecondsWithChildren(rig.source().process()));
     }
 
     Usage since(Usage start) {
@@ -31,6 +31,23 @@ record Usage(double clock, double consumerCpu, double redisCpu, double databaseC
                 .totalCpuDuration()
                 .map(time -> time.toNanos() / 1e9)
                 .orElse(Double.NaN);
+    }
+
+    /** PostgreSQL serves each connection from a process of its own. Only Linux tells of those that have ended. */
+    private static double cpuSecondsWithChildren(ProcessHandle server) {
+        double seconds = cpuSeconds(server)
+                + server.children()
+                        .mapToDouble(Usage::cpuSeconds)
+                        .filter(Double::isFinite)
+                        .sum();
+        try {
+            String stat = Files.readString(Path.of("/proc/" + server.pid() + "/stat"));
+            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+            // cutime and cstime, in hundredths of a second.
+            return seconds + (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / 100.0;
+        } catch (IOException notLinux) {
+            return seconds;
+        }
     }
 
     /** The most memory that the process has had resident. Only Linux tells. */
