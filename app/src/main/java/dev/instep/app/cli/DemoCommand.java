@@ -19,7 +19,10 @@ final class DemoCommand implements Callable<Integer> {
     @Nullable
     Integer seconds;
 
-    @Option(names = "--source", paramLabel = "NAME", description = "The database: mysql (default) or mongodb.")
+    @Option(
+            names = "--source",
+            paramLabel = "NAME",
+            description = "The database: mysql (default), mongodb or postgres.")
     String source = "mysql";
 
     @Override

@@ -11,6 +11,7 @@ import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.Report;
 import dev.instep.kit.Folders;
+import dev.instep.kit.Installation;
 import dev.instep.kit.KitException;
 import dev.instep.kit.RedisServer;
 import dev.instep.kit.ServerPackage;
@@ -70,11 +71,15 @@ public final class Demo {
     /** How a shell calls a client program of this package. If it cannot be had, the user may have one elsewhere. */
     static String client(ServerPackage server, String program) {
         try {
-            Path installed = server.locate().prefix().resolve("bin").resolve(program);
-            return Files.isExecutable(installed) ? quoted(installed) : program;
+            return client(server.locate(), program);
         } catch (KitException e) {
             return program;
         }
+    }
+
+    static String client(Installation server, String program) {
+        Path installed = server.prefix().resolve("bin").resolve(program);
+        return Files.isExecutable(installed) ? quoted(installed) : program;
     }
 
     private static String quoted(Path path) {

@@ -15,10 +15,10 @@ public interface DemoDatabase extends AutoCloseable {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "mysql" -> MySqlNetwork::new;
             case "mongodb" -> MongoNetwork::new;
-            case "postgres" ->
-                throw new RefusedException("A demo on " + name + " is not supported yet.", "Use mysql or mongodb.");
+            case "postgres" -> PostgresNetwork::new;
             default ->
-                throw new RefusedException("--source is '" + Urls.withoutSecrets(name) + "'.", "Use mysql or mongodb.");
+                throw new RefusedException(
+                        "--source is '" + Urls.withoutSecrets(name) + "'.", "Use mysql, mongodb or postgres.");
         };
     }
 

@@ -1,11 +1,7 @@
 package dev.instep.app.demo;
 
-import dev.instep.kit.KitException;
 import dev.instep.kit.MySqlServer;
 import dev.instep.kit.ServerPackage;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,12 +31,11 @@ final class MySqlNetwork implements DemoDatabase {
     private final String client = server.flavour() == MySqlServer.Flavour.MARIADB
             ? Demo.client(server.flavour().serverPackage(), "mariadb")
             : Demo.client(MYSQL_CLIENT, "mysql");
-    private final Connection connection;
+    private final CrowdLink link;
 
     MySqlNetwork() {
         server.execute(SET_UP);
-        connection = KitException.attempt(
-                "connect to the database", () -> DriverManager.getConnection(server.jdbcUrl("social")));
+        link = new CrowdLink(server.jdbcUrl("social"));
     }
 
     @Override
@@ -66,33 +61,22 @@ final class MySqlNetwork implements DemoDatabase {
 
     @Override
     public void follow(int follower, int followee) {
-        write("INSERT IGNORE INTO following VALUES (?, ?)", follower, followee);
+        link.write("INSERT IGNORE INTO following VALUES (?, ?)", follower, followee);
     }
 
     @Override
     public void unfollow(int follower, int followee) {
-        write("DELETE FROM following WHERE follower_id = ? AND followee_id = ?", follower, followee);
+        link.write("DELETE FROM following WHERE follower_id = ? AND followee_id = ?", follower, followee);
     }
 
     @Override
     public void post(int id, int author) {
-        write("REPLACE INTO posts VALUES (?, ?, NOW(3))", id, author);
+        link.write("REPLACE INTO posts VALUES (?, ?, NOW(3))", id, author);
     }
 
     @Override
     public void move(int user, String city) {
-        write("UPDATE users SET city = ? WHERE id = ?", city, user);
-    }
-
-    private synchronized void write(String sql, Object... values) {
-        KitException.perform("write to the database", () -> {
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                for (int i = 0; i < values.length; i++) {
-                    statement.setObject(i + 1, values[i]);
-                }
-                statement.executeUpdate();
-            }
-        });
+        link.write("UPDATE users SET city = ? WHERE id = ?", city, user);
     }
 
     @Override
