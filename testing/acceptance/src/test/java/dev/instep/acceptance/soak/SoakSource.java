@@ -17,6 +17,7 @@ interface SoakSource extends AutoCloseable {
             case "mysql" -> new MySqlSoakSource(MySqlServer.Flavour.MYSQL_84);
             case "mariadb" -> new MySqlSoakSource(MySqlServer.Flavour.MARIADB);
             case "mongodb" -> new MongoSoakSource();
+            case "postgres" -> new PostgresSoakSource();
             default -> throw new IllegalArgumentException("The soak has no source '" + name + "'.");
         };
     }

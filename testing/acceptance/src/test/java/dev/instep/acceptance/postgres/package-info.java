@@ -1,0 +1,2 @@
+/** The built program on PostgreSQL. */
+package dev.instep.acceptance.postgres;
