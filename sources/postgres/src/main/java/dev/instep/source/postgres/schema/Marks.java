@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * DDL. Catalog rows count by the transaction that wrote them, so a change shows even after it has been undone.
  */
 public final class Marks {
+    @SuppressWarnings("InlineFormatString") // Too long to read inside the constructor.
     private static final String QUERY = """
             SELECT mark.relations, left(encode(sha256(convert_to(concat_ws('|', s, t, mark.state), 'UTF8')), 'base64'), 11)
             FROM (SELECT i, s, t, (SELECT oid FROM pg_class WHERE relname = t::name
