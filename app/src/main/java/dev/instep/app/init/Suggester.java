@@ -60,7 +60,8 @@ public final class Suggester {
                     .orElseGet(() -> List.of(row(name, prefix, table, secret)));
             Blueprint blueprint = Blueprint.compile(views, source);
             RefusedException.throwIfFatal(blueprint.problems());
-            RefusedException.throwIfFatal(source.check(blueprint.layouts()).stream()
+            RefusedException.throwIfFatal(blueprint.layouts().stream()
+                    .flatMap(each -> source.checkCandidate(each).stream())
                     .filter(problem -> !ofServer.contains(problem))
                     .toList());
             return new Suggestion(

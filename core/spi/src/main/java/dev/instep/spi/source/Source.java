@@ -23,6 +23,11 @@ public interface Source extends AutoCloseable {
     /** Every problem with settings and privileges that following these tables would meet. Changes nothing. */
     List<Problem> check(List<Table> tables);
 
+    /** As {@link #check}, for a table that is in no pipeline yet, and so for which nothing has been set up. */
+    default List<Problem> checkCandidate(Table table) {
+        return check(List.of(table));
+    }
+
     /** The tables of the URL's database, as a file would name them. */
     List<String> tableNames();
 

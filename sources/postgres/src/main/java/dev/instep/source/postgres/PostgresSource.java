@@ -58,6 +58,11 @@ final class PostgresSource implements Source {
     }
 
     @Override
+    public List<Problem> checkCandidate(Table table) {
+        return new Checks(server, publication, slot).runOnTable(catalog.describe(table.name()));
+    }
+
+    @Override
     public List<String> tableNames() {
         return catalog.tableNames();
     }

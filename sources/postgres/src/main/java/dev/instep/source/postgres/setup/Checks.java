@@ -61,6 +61,12 @@ public final class Checks {
         return problems;
     }
 
+    /** Leaves out the server and the publication. */
+    public List<Problem> runOnTable(Layout table) {
+        checkTable(table);
+        return problems;
+    }
+
     private void checkServer(List<String> row) {
         if (!row.get(0).equals("logical")) {
             error(
