@@ -145,9 +145,11 @@ class PostgresFaultsTest {
             String nan = "{\"n\":\"NaN\",\"f\":\"NaN\",\"t\":\"-infinity\"}";
             String infinite = "{\"n\":\"Infinity\",\"f\":\"-Infinity\",\"t\":\"infinity\"}";
             List<String> values = scenario.redis().call(client -> client.mget("odd:1", "odd:2", "odd:3", "odd:4"));
-            List<String> ranked = scenario.redis().call(client -> client.zrangeByScore("ranked", "-inf", "-inf"));
+            List<String> ranked = scenario.redis().call(client -> client.zrange("ranked", 0, -1));
             assertThat(values).containsExactly(nan, infinite, nan, infinite);
             assertThat(ranked).containsExactly("2", "4");
+            Double score = scenario.redis().call(client -> client.zscore("ranked", "4"));
+            assertThat(score).isEqualTo(Double.NEGATIVE_INFINITY);
             scenario.instep("verify").exits(1, "ranked");
         }
     }
