@@ -137,6 +137,10 @@ public final class PipelineReads {
         });
     }
 
+    CompletableFuture<Inspection> inspect(ReadableView view, Address address) {
+        return new Inspector(source, fallback, target, new Holding.Ask(view, address)).inspect();
+    }
+
     /** Outages of either side are waited out. */
     CompletableFuture<Void> await(long deadlineNanos) {
         return await(null, deadlineNanos);

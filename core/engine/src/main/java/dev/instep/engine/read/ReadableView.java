@@ -56,6 +56,10 @@ final class ReadableView {
         return pipeline.ask(this, question, fresh);
     }
 
+    CompletableFuture<Inspection> inspect(List<byte[]> values) {
+        return pipeline.inspect(this, address(values));
+    }
+
     Address address(List<byte[]> values) {
         if (values.size() != placeholders().size()) {
             throw ReadException.bad("The view '" + name() + "' takes "

@@ -34,6 +34,11 @@ public final class Reads {
         };
     }
 
+    /** One key beside what the source gives for it. It fails as {@link #read} does. */
+    public CompletableFuture<Inspection> inspect(String view, List<byte[]> values) {
+        return view(view, ReadException.Reason.UNKNOWN_VIEW).inspect(values);
+    }
+
     /** Ends when the target holds every commit made before the call, and no load or repair is due. */
     public CompletableFuture<Void> await(@Nullable String pipeline, Duration timeout) {
         List<PipelineReads> chosen = pipelines.stream()
