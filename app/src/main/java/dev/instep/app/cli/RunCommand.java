@@ -1,14 +1,15 @@
 package dev.instep.app.cli;
 
+import dev.instep.app.dashboard.Dashboard;
 import dev.instep.app.http.Access;
 import dev.instep.app.http.Listener;
-import dev.instep.app.http.Routes;
 import dev.instep.app.http.ServerCertificate;
 import dev.instep.app.output.ProgressDisplay;
 import dev.instep.app.run.Fleet;
 import dev.instep.app.run.Preflight;
 import dev.instep.app.run.Tasks;
 import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.status.PipelineStatus;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,33 +62,36 @@ final class RunCommand extends FileCommand {
     private int run(List<PipelineSpec> specs) {
         Fleet fleet = new Fleet(specs, sourceMoved);
         running = fleet;
+        Dashboard dashboard = new Dashboard(fleet);
         ServerCertificate certificate = ServerCertificate.read(tlsChain, tlsKey);
         // An address that was asked for must be had before anything is written.
         if (listen != null) {
-            listener(listen, fleet, certificate).listen();
+            listener(listen, dashboard, certificate).listen();
         }
         Preflight.check(specs, sourceMoved);
         Map<String, CompletableFuture<Boolean>> runs = fleet.start(once);
         if (listen == null && !once) {
             Tasks.daemon(
                             "listen",
-                            () -> listener(Listener.DEFAULT_ADDRESS, fleet, certificate)
+                            () -> listener(Listener.DEFAULT_ADDRESS, dashboard, certificate)
                                     .listenWhenFree())
                     .start();
         }
         CompletableFuture<Void> all = Tasks.all(runs.values());
         try (ProgressDisplay progress = new ProgressDisplay()) {
             while (!Tasks.endsWithin(all, PROGRESS_MS)) {
-                fleet.statuses().forEach(progress::update);
+                List<PipelineStatus> statuses = fleet.statuses();
+                statuses.forEach(progress::update);
+                dashboard.note(statuses);
             }
         }
         return Results.of(() -> runs).status();
     }
 
-    private static Listener listener(String text, Fleet fleet, @Nullable ServerCertificate certificate) {
+    private static Listener listener(String text, Dashboard dashboard, @Nullable ServerCertificate certificate) {
         InetSocketAddress address = Listener.address(text);
         Access access = Access.of(address, System.getenv(Access.TOKEN_VARIABLE));
-        return new Listener(address, () -> Routes.of(access, fleet), certificate);
+        return new Listener(address, () -> dashboard.router(access), certificate);
     }
 
     /** Halts, because the JVM would give a signal's own exit status to what is a clean end. */

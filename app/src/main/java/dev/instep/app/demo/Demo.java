@@ -1,6 +1,9 @@
 package dev.instep.app.demo;
 
+import dev.instep.app.dashboard.Dashboard;
 import dev.instep.app.file.PipelineFile;
+import dev.instep.app.http.Access;
+import dev.instep.app.http.Listener;
 import dev.instep.app.output.ReportText;
 import dev.instep.app.output.Terminal;
 import dev.instep.app.output.Words;
@@ -13,10 +16,12 @@ import dev.instep.engine.status.Report;
 import dev.instep.kit.Folders;
 import dev.instep.kit.Installation;
 import dev.instep.kit.KitException;
+import dev.instep.kit.Ports;
 import dev.instep.kit.RedisServer;
 import dev.instep.kit.ServerPackage;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -96,13 +101,15 @@ public final class Demo {
         Controls controls = new Controls(spec, Links.of(spec));
         RefusedException.throwIfFatal(controls.check(false));
         Fleet fleet = new Fleet(List.of(spec), false);
+        Dashboard dashboard = new Dashboard(fleet);
         fleet.start(false);
         try (Crowd crowd = new Crowd(database)) {
             catchUp(controls);
             crowd.watch(1000);
             showFollow(controls);
             showCommands(length == null);
-            showRates(fleet, crowd, length);
+            serve(dashboard);
+            showRates(fleet, dashboard, crowd, length);
             System.out.println("\nComparing every key with the database, while the crowd goes on writing:\n");
             Report report = controls.verify(false, status -> {});
             System.out.println(ReportText.of(report));
@@ -160,11 +167,19 @@ public final class Demo {
                 + (endless ? " Ctrl-C ends the demo and removes it all." : "") + "\n");
     }
 
-    private static void showRates(Fleet fleet, Crowd crowd, @Nullable Duration length) {
+    /** On a free port, since a real run may have the usual one. It is served until the process ends. */
+    private static void serve(Dashboard dashboard) {
+        InetSocketAddress address = Listener.address(Ports.HOST + ":" + Ports.free());
+        new Listener(address, () -> dashboard.router(Access.of(address, null)), null).listen();
+        System.out.println("Watch it on the dashboard: http://" + Ports.HOST + ":" + address.getPort() + "/\n");
+    }
+
+    private static void showRates(Fleet fleet, Dashboard dashboard, Crowd crowd, @Nullable Duration length) {
         boolean interactive = Terminal.isInteractive();
         for (long second = 0; length == null || second < length.toSeconds(); second++) {
             crowd.watch(1000);
             PipelineStatus status = fleet.statuses().get(0);
+            dashboard.note(List.of(status));
             String line = "    " + status.state().name().toLowerCase(Locale.ROOT) + ": "
                     + Words.count(status.changes(), "change") + ", " + Words.number(status.changesPerSecond())
                     + "/s, lag " + Words.duration(status.lagMs());

@@ -24,6 +24,11 @@ public record Answer(boolean ok, List<?> pipelines, List<Failure> errors) {
     }
 
     public String json() {
-        return Lazy.MAPPER.writeValueAsString(this);
+        return jsonOf(this);
+    }
+
+    /** Any record, with names spelt as in an answer. */
+    public static String jsonOf(Object record) {
+        return Lazy.MAPPER.writeValueAsString(record);
     }
 }

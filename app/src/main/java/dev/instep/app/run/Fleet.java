@@ -14,6 +14,7 @@ public final class Fleet {
     /** How long a server that does not answer may delay the end. A lease that is not handed over lapses by itself. */
     private static final long STOP_LIMIT_MS = 8000;
 
+    private final List<PipelineSpec> specs;
     private final List<Worker> workers;
     private final Map<String, CompletableFuture<Boolean>> runs = new LinkedHashMap<>();
     private volatile boolean started;
@@ -21,6 +22,7 @@ public final class Fleet {
     private volatile @Nullable Reads reads;
 
     public Fleet(List<PipelineSpec> specs, boolean sourceMoved) {
+        this.specs = List.copyOf(specs);
         workers = specs.stream().map(spec -> new Worker(spec, sourceMoved)).toList();
     }
 
@@ -55,6 +57,11 @@ public final class Fleet {
         stopping = true;
         workers.forEach(Worker::stop);
         Tasks.endsWithin(Tasks.all(runs.values()), STOP_LIMIT_MS);
+    }
+
+    /** In the order of {@link #statuses()}. */
+    public List<PipelineSpec> specs() {
+        return specs;
     }
 
     public List<PipelineStatus> statuses() {
