@@ -99,12 +99,11 @@ final class Rereads {
         int size = Math.min(FIRST_SLICE, tuning.chunkRows());
         int start = 0;
         while (start < values.size()) {
-            if (weight > tuning.wholeBytes()) {
-                agenda.tableChanged(table, "more of its rows changed at once than can be read again one by one");
-                return;
-            }
             List<Row> asked = values.subList(start, Math.min(values.size(), start + size));
-            List<Row> found = source.read(selection, columns, asked);
+ List<Row> found = weight > tuning.wholeBytes() ? null : readBounded(selection, columns, asked);
+ if (found == null) {
+ agenda.tableChanged(table, "more of its rows changed at once than can be read again one by one");
+ return; }
             each.accept(
                     asked,
                     found.stream().map(row -> RowState.present(table, row)).toList());
@@ -113,5 +112,9 @@ final class Rereads {
             start += asked.size();
             size = sliceWeight < tuning.batchBytes() ? Math.min(size * 8, tuning.chunkRows()) : size;
         }
+    }
+
+    private @Nullable List<Row> readBounded(Selection selection, List<Integer> columns, List<Row> values) {
+        return source.readAtMost(selection, columns, values, Math.max(values.size(), tuning.cascadeRows())).orElse(null);
     }
 }

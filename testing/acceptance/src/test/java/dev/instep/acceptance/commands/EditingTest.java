@@ -57,6 +57,28 @@ class EditingTest extends MySqlScenarios {
     }
 
     @Test
+    void onlyARunBringsAnEditedFileIntoForce() {
+        open(MYSQL_84);
+        scenario.standardViews("item", "stock").once().exits(0);
+        Map<String, Object> before = scenario.cache().contents();
+
+        scenario.standardViews("item").instep("verify", "--repair").exits(2, "other views than this file");
+
+        assertThat(scenario.cache().contents()).isEqualTo(before);
+    }
+
+    @Test
+    void anEditedPlaceholderAdoptsNothing() {
+        open(MYSQL_84);
+        scenario.redis().call(redis -> redis.set("n:total", "12"));
+        scenario.views("n: {from: item, as: count, key: \"n:{qty}\"}").once().exits(0);
+
+        scenario.views("n: {from: item, as: count, key: \"n:{shop}\"}").once().exits(2, "'n:total'", "adopt: true");
+
+        assertThat(scenario.cache().contents()).containsEntry("n:total", "12");
+    }
+
+    @Test
     void anotherPipelineMayNotTakeANameOrKeysThatAreInUse() {
         open(MARIADB);
         scenario.once().exits(0);

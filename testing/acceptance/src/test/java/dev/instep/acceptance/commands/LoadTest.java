@@ -61,6 +61,16 @@ class LoadTest extends MySqlScenarios {
     }
 
     @Test
+    void aRepairThatAddsNothingGoesOnAboveTheMemoryLimit() {
+        open(MYSQL_84);
+        scenario.settings("audit: 0", "memory_limit: 1%").load();
+        scenario.redis().call(redis -> redis.configSet("maxmemory", "20mb"));
+
+        assertEqualAfter("TRUNCATE item", "INSERT INTO item (id, shop, qty) VALUES (3, 'east', 1)");
+        scenario.instep("verify", "--repair").exits(0);
+    }
+
+    @Test
     void keysThatAreAlreadyThereNeedAdopt() {
         open(MARIADB);
         scenario.redis()

@@ -9,6 +9,8 @@ import dev.instep.acceptance.harness.MySqlScenarios;
 import dev.instep.acceptance.harness.Oracle;
 import dev.instep.acceptance.harness.Writers;
 import dev.instep.kit.InstepProcess;
+import dev.instep.kit.MySqlDatabase;
+import dev.instep.kit.Sql;
 import dev.instep.kit.MySqlServer.Flavour;
 import dev.instep.kit.Wait;
 import java.util.List;
@@ -52,6 +54,28 @@ class CascadeTest extends MySqlScenarios {
                 .containsKey("shop:renamed:count")
                 .doesNotContainKeys("shop:east:count", "shop:west:count", "shop:north:count");
         Log.assertNoRepair(run);
+    }
+
+    @Test
+    void f17TablesOfOneNameInTwoSchemasKeepTheirOwnCascades() {
+        open(MYSQL_84);
+        MySqlDatabase other = scenario.own(database.server().createDatabase());
+        database.server().execute("GRANT SELECT ON " + other.name() + ".* TO " + database.details().account());
+        for (Sql schema : List.<Sql>of(database, other)) {
+            schema.execute(
+                    "CREATE TABLE cart (id INT PRIMARY KEY)",
+                    "CREATE TABLE line (id INT PRIMARY KEY, cart INT, FOREIGN KEY (cart) REFERENCES cart (id) ON DELETE CASCADE)",
+                    "INSERT INTO cart VALUES (1), (2)");
+        }
+        database.execute("INSERT INTO line VALUES (1, 1), (2, 2)");
+        other.execute("INSERT INTO line VALUES (3, 1), (4, 2)");
+        scenario.views("a: {from: line, key: \"a:{id}\"}\nb: {from: " + other.name() + ".line, key: \"b:{id}\"}").load();
+
+        database.execute("DELETE FROM cart WHERE id = 1");
+        other.execute("DELETE FROM cart WHERE id = 2");
+
+        scenario.instep("wait").exits(0);
+        assertThat(scenario.cache().contents()).containsOnlyKeys("a:2", "b:3");
     }
 
     @Test
