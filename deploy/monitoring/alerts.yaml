@@ -33,6 +33,14 @@ groups:
           summary: "In {{ $value | humanizeDuration }} the source may discard log that {{ $labels.pipeline }} needs."
           description: "End the stall or raise the retention. Once the log is lost, every view has to be repaired."
 
+      - alert: InstepSlotRunningOut
+        expr: instep_source_wal_spare_bytes < instep_source_wal_held_bytes
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "After {{ $value | humanize1024 }}B more of log, PostgreSQL gives up the slot of {{ $labels.pipeline }}."
+          description: "End the stall or raise max_slot_wal_keep_size. Once the slot is lost, every view has to be repaired."
+
       - alert: InstepKeepsFailing
         expr: increase(instep_errors_total[15m]) > 5
         labels: {severity: warning}

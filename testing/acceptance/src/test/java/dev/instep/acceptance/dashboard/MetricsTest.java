@@ -6,10 +6,12 @@ import dev.instep.acceptance.harness.Edit;
 import dev.instep.acceptance.harness.MySql;
 import dev.instep.acceptance.harness.Scenario;
 import dev.instep.acceptance.harness.Writers;
+import dev.instep.acceptance.postgres.Postgres;
 import dev.instep.kit.FaultProxy;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.MySqlServer.Flavour;
 import dev.instep.kit.Ports;
+import dev.instep.kit.PostgresServer;
 import dev.instep.kit.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +47,18 @@ class MetricsTest {
         redisLink = scenario.own(FaultProxy.to(scenario.redis().port()));
         scenario.source(database.url(sourceLink.port())).target("redis://" + Ports.HOST + ":" + redisLink.port());
         scenario.addViews("notes: {from: item, as: set, key: \"note:{note}\", member: id, where: \"id > 1000\"}");
+        // PostgreSQL has other figures about its log than MySQL.
+        Postgres postgres = scenario.own(Postgres.on(PostgresServer.Version.V18));
+        scenario.write(
+                "instep.yaml",
+                scenario.yaml() + """
+                ---
+                name: second
+                source: %s
+                target: %s
+                views:
+                  other: {from: item, key: "other:{id}"}
+                """.formatted(postgres.url(), scenario.redis().url()));
         run = Run.start(scenario, Ports.free());
     }
 
@@ -101,7 +115,7 @@ class MetricsTest {
         Map<String, Double> before = scrape();
         String differences = metric("view_differences", "view=\"item\"");
         scenario.redis().call(redis -> redis.del("item:3", "item:4"));
-        scenario.instep("verify").exits(1);
+        scenario.instep("verify", "--pipeline", "instep").exits(1);
         Map<String, Double> found = await(differences, value -> value == 2);
         assertThat(found).containsEntry(metric("verified_rows"), 20.0);
         assertThat(found.get(metric("verified_timestamp_seconds"))).isGreaterThan(1e9);
@@ -124,6 +138,7 @@ class MetricsTest {
     void theRulesTheGrafanaDashboardAndTheDocsNameRealMetrics() throws IOException {
         run.get("/v1/views/item/1");
         await(metric("log_retention_left_seconds"), value -> value > 0);
+        await("instep_source_wal_spare_bytes{pipeline=\"second\"}", value -> value > 0);
         Set<String> served = names(run.get("/metrics").body());
         assertThat(namesIn("deploy/monitoring/alerts.yaml")).isNotEmpty().isSubsetOf(served);
         assertThat(namesIn("deploy/monitoring/grafana.json")).isNotEmpty().isSubsetOf(served);
