@@ -22,6 +22,11 @@ public interface Dialect {
         return "LIMIT " + rows;
     }
 
+    /** The same, for a query that has no order. */
+    default String limitUnordered(int rows) {
+        return limit(rows);
+    }
+
     /** Makes the driver hand rows over as they arrive, so that memory holds few that were not asked for. */
     void stream(Statement statement) throws SQLException;
 

@@ -75,7 +75,8 @@ public final class TableReader {
             long maxBytes = room;
             room -= pool.use(
                     timeoutMs,
-                    connection -> fetch(connection, query, sql + " " + dialect.limit(limit + 1), maxBytes, rows));
+                    connection ->
+                            fetch(connection, query, sql + " " + dialect.limitUnordered(limit + 1), maxBytes, rows));
             if (room <= 0 || rows.size() > limit) {
                 return Optional.empty();
             }

@@ -28,6 +28,7 @@ import dev.instep.spi.source.Subscription;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -143,22 +144,35 @@ final class PostgresSource implements Source {
         return tables.scan(selection, cursor, limit);
     }
 
-    /** Only the server knows which texts each type takes, so values that it turns down are found by halving. */
     @Override
     public List<Row> read(Selection selection, List<Integer> columns, List<Row> values) {
+        return readValid(values, part -> Optional.of(tables.read(selection, columns, part)))
+                .orElseThrow();
+    }
+
+    @Override
+    public Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        return readValid(values, part -> tables.readAtMost(selection, columns, part, limit))
+                .filter(rows -> rows.size() <= limit);
+    }
+
+    /** Only the server knows which texts each type takes, so values that it turns down are found by halving. */
+    private static Optional<List<Row>> readValid(List<Row> values, Function<List<Row>, Optional<List<Row>>> read) {
         try {
-            return tables.read(selection, columns, values);
+            return read.apply(values);
         } catch (UnavailableException e) {
             if (!Failures.isBadLiteral(e.getCause())) {
                 throw e;
             }
             int half = values.size() / 2;
-            return half == 0
-                    ? List.of()
-                    : Stream.of(values.subList(0, half), values.subList(half, values.size()))
-                            .flatMap(part -> read(selection, columns, part).stream())
-                            .distinct()
-                            .toList();
+            if (half == 0) {
+                return Optional.of(List.of());
+            }
+            return readValid(values.subList(0, half), read)
+                    .flatMap(first -> readValid(values.subList(half, values.size()), read)
+                            .map(rest -> Stream.concat(first.stream(), rest.stream())
+                                    .distinct()
+                                    .toList()));
         }
     }
 

@@ -106,6 +106,11 @@ final class SqlServerSource implements Source {
     }
 
     @Override
+    public Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
+        return tables.readAtMost(selection, columns, values, limit);
+    }
+
+    @Override
     public Map<String, Long> gauges() {
         long seconds = server.metadata().use(Settings::read).retentionSeconds();
         return seconds == 0 ? Map.of() : Map.of("log_retention_seconds", seconds);

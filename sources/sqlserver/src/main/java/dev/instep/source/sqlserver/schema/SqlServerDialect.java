@@ -30,6 +30,11 @@ public final class SqlServerDialect implements Dialect {
     }
 
     @Override
+    public String limitUnordered(int rows) {
+        return "ORDER BY (SELECT NULL) " + limit(rows);
+    }
+
+    @Override
     public void stream(Statement statement) {
         // Every connection has adaptive buffering, under which the driver reads rows as they are asked for.
     }
