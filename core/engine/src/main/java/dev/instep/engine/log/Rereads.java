@@ -100,10 +100,11 @@ final class Rereads {
         int start = 0;
         while (start < values.size()) {
             List<Row> asked = values.subList(start, Math.min(values.size(), start + size));
- List<Row> found = weight > tuning.wholeBytes() ? null : readBounded(selection, columns, asked);
- if (found == null) {
- agenda.tableChanged(table, "more of its rows changed at once than can be read again one by one");
- return; }
+            List<Row> found = weight > tuning.wholeBytes() ? null : readBounded(selection, columns, asked);
+            if (found == null) {
+                agenda.tableChanged(table, "more of its rows changed at once than can be read again one by one");
+                return;
+            }
             each.accept(
                     asked,
                     found.stream().map(row -> RowState.present(table, row)).toList());
@@ -115,6 +116,7 @@ final class Rereads {
     }
 
     private @Nullable List<Row> readBounded(Selection selection, List<Integer> columns, List<Row> values) {
-        return source.readAtMost(selection, columns, values, Math.max(values.size(), tuning.cascadeRows())).orElse(null);
+        return source.readAtMost(selection, columns, values, Math.max(values.size(), tuning.cascadeRows()))
+                .orElse(null);
     }
 }

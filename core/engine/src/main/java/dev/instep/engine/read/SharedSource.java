@@ -9,6 +9,7 @@ import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
 import dev.instep.spi.source.Position;
 import dev.instep.spi.source.Source;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -65,7 +66,7 @@ final class SharedSource {
         long askedAtNanos = System.nanoTime();
         Position mark = beacon.mark();
         try {
-            Position end = use(Source::end);
+            Position end = Objects.requireNonNullElseGet(beacon.endOfFollowedLog(), () -> use(Source::end));
             goal.complete(new Goal(end, askedAtNanos, mark != null && !end.covers(mark)));
         } catch (RuntimeException e) {
             goal.completeExceptionally(e);

@@ -12,6 +12,7 @@ public final class Beacon {
     private volatile @Nullable Function<String, Position> positions;
     private volatile Runnable wakeWriter = () -> {};
     private volatile @Nullable Runnable wakeReaders;
+    private volatile @Nullable Source followed;
 
     /** The furthest position that the target is known to have held. A target behind it has gone back. */
     public @Nullable Position mark() {
@@ -36,6 +37,20 @@ public final class Beacon {
         positions = reader;
     }
 
+    /**
+     * The log's end, from the source that this process's writer follows; null if there is none that works. A source
+     * may hurry its reader to an end that it was asked for.
+     */
+    public @Nullable Position endOfFollowedLog() {
+        Source source = followed;
+        try {
+            return source == null ? null : source.end();
+        } catch (RuntimeException closedOrDown) {
+            followed = null;
+            return null;
+        }
+    }
+
     /** Has the writer store its progress at once from now on, and call back after each commit. */
     public void await(Runnable onCommit) {
         if (wakeReaders == null) {
@@ -57,6 +72,7 @@ public final class Beacon {
     }
 
     void stored(Source source, Position position) {
+        followed = source;
         positions = source::position;
         raise(position);
         Runnable wake = wakeReaders;
