@@ -10,6 +10,7 @@ import dev.instep.bench.database.Mongo;
 import dev.instep.bench.database.MySql;
 import dev.instep.bench.database.Postgres;
 import dev.instep.bench.scenario.Lag;
+import dev.instep.bench.scenario.Reads;
 import dev.instep.bench.scenario.Report;
 import dev.instep.bench.scenario.Rig;
 import dev.instep.bench.scenario.Throughput;
@@ -46,7 +47,8 @@ public final class Bench implements Callable<Integer> {
         LAG,
         VERIFY,
         AUDIT,
-        CUSTOMERS
+        CUSTOMERS,
+        READS
     }
 
     enum Program {
@@ -93,6 +95,12 @@ public final class Bench implements Callable<Integer> {
     private int steadyRate = 5000;
 
     @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            description = "Length of each run of reads. Default: ${DEFAULT-VALUE}.")
+    private int readSeconds = 10;
+
+    @Option(
             names = "--single-row-statements",
             description = "Write each row with its own statement, which gives more log events.")
     private boolean singleRowStatements;
@@ -121,8 +129,8 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (size < 10 * Workload.ROWS_PER_TRANSACTION || repeats < 1 || steadyRate < 1) {
-            System.err.println("--size must be at least 100, and --repeats and --rate at least 1.");
+        if (size < 10 * Workload.ROWS_PER_TRANSACTION || repeats < 1 || steadyRate < 1 || readSeconds < 1) {
+            System.err.println("--size must be at least 100, and --repeats, --rate and --seconds at least 1.");
             return 2;
         }
         Report report = new Report();
@@ -205,6 +213,9 @@ public final class Bench implements Callable<Integer> {
         }
         if (scenarios.contains(Scenario.LAG)) {
             new Lag(rig, steadyRate).run(consumers);
+        }
+        if (scenarios.contains(Scenario.READS) && !instep.isEmpty()) {
+            new Reads(rig, (Instep) instep.get(0), readSeconds).run();
         }
     }
 

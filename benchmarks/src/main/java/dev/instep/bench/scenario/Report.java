@@ -16,10 +16,13 @@ public final class Report {
 
     record Lags(double rate, int samples, double medianMillis, double p99Millis) {}
 
+    record Served(double rate, long requests, Usage used, double peakMegabytes) {}
+
     private record Line(String scenario, String consumer) {}
 
     private final Map<Line, List<Run>> runs = new LinkedHashMap<>();
     private final Map<Line, List<Lags>> lags = new LinkedHashMap<>();
+    private final Map<String, List<Served>> reads = new LinkedHashMap<>();
 
     void add(String scenario, String consumer, Run run) {
         runs.computeIfAbsent(new Line(scenario, consumer), line -> new ArrayList<>())
@@ -33,8 +36,15 @@ public final class Report {
         System.err.println(phase + " lag, " + consumer + ": median " + number(measured.medianMillis, 2) + " ms");
     }
 
+    void add(String read, Served served) {
+        reads.computeIfAbsent(read, name -> new ArrayList<>()).add(served);
+        System.err.println(read + ": " + number(served.rate, 0) + " a second");
+    }
+
     public String markdown() {
-        return (runs.isEmpty() ? "" : throughputTable() + comparisons()) + (lags.isEmpty() ? "" : lagTable());
+        return (runs.isEmpty() ? "" : throughputTable() + comparisons())
+                + (lags.isEmpty() ? "" : lagTable())
+                + (reads.isEmpty() ? "" : readsTable());
     }
 
     /** By nearest rank, except that the median of an even count is the mean of the middle two. */
@@ -98,6 +108,28 @@ public final class Report {
                 number(median(repeats, Lags::medianMillis), 2),
                 number(median(repeats, Lags::p99Millis), 2))));
         return table + "\nLag runs from just before COMMIT is sent until Redis announces the key.\n";
+    }
+
+    private String readsTable() {
+        StringBuilder table = header(
+                "Read",
+                "Requests/s",
+                "x GET from Redis",
+                "Instep CPU us",
+                "Redis CPU us",
+                "Database CPU us",
+                "Peak MB");
+        double direct = median(reads.getOrDefault(Reads.REDIS, List.of()), Served::rate);
+        reads.forEach((read, repeats) -> table.append(row(
+                read,
+                read.equals(Reads.REDIS) ? "redis-benchmark" : "wrk",
+                number(median(repeats, Served::rate), 0),
+                number(median(repeats, Served::rate) / direct, 2),
+                number(median(repeats, run -> 1e6 * run.used.consumerCpu() / run.requests), 1),
+                number(median(repeats, run -> 1e6 * run.used.redisCpu() / run.requests), 1),
+                number(median(repeats, run -> 1e6 * run.used.databaseCpu() / run.requests), 1),
+                number(median(repeats, Served::peakMegabytes), 0))));
+        return table + "\nCPU time is for each request, after a warm-up. A page has 100 members.\n";
     }
 
     private double rate(String scenario, String consumer) {
