@@ -16,6 +16,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.instep</groupId>
+      <artifactId>instep-example-follow</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

@@ -27,6 +27,7 @@ final class Soak implements AutoCloseable {
     private static final int USUAL_ROUND = 10;
     /** On a busy machine checks are slow, so rounds grow to keep up the rate of faults. */
     private static final int REFILL_ROWS = 100;
+
     private static final int LONGEST_ROUND = 25;
 
     private static final long SHORTEST_GAP_MS = 300;
