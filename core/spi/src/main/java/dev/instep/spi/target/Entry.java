@@ -2,7 +2,10 @@ package dev.instep.spi.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +19,14 @@ public final class Entry {
     /** Read in place of a value, and told by identity, where the key exists with another type than its shape's. */
     public static final byte[] OTHER_TYPE = {};
 
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
     private final byte[] key;
     private final byte[] member;
     private final byte @Nullable [] value;
     private int hash;
+    private int keyHash;
 
     /**
      * Makes an entry.
@@ -72,10 +79,29 @@ public final class Entry {
     @Override
     public int hashCode() {
         if (hash == 0) {
-            // A large multiplier, since keys and members are often runs of digits that would cancel under 31.
-            hash = Arrays.hashCode(key) * 0x9E3779B1 + Arrays.hashCode(member);
+            keyHash = mix(key);
+            hash = keyHash * 31 + mix(member);
         }
         return hash;
+    }
+
+    /** A hash of the key alone, for grouping. */
+    public int keyHash() {
+        return hash == 0 ? mix(key) : keyHash;
+    }
+
+    /** Eight bytes a step: every entry is hashed, and a byte a step showed at the top of the profile. */
+    private static int mix(byte[] bytes) {
+        long mixed = bytes.length;
+        int at = 0;
+        for (; at + Long.BYTES <= bytes.length; at += Long.BYTES) {
+            mixed = Long.rotateLeft((mixed ^ (long) WORD.get(bytes, at)) * MULTIPLIER, 29);
+        }
+        long tail = 0;
+        for (; at < bytes.length; at++) {
+            tail = (tail << 8) | (bytes[at] & 0xFF);
+        }
+        return Long.hashCode((mixed ^ tail) * MULTIPLIER);
     }
 
     @Override

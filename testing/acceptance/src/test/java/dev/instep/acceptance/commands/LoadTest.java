@@ -2,6 +2,7 @@ package dev.instep.acceptance.commands;
 
 import static dev.instep.kit.MySqlServer.Flavour.MARIADB;
 import static dev.instep.kit.MySqlServer.Flavour.MYSQL_80;
+import static dev.instep.kit.MySqlServer.Flavour.MYSQL_84;
 import static dev.instep.kit.MySqlServer.Flavour.MYSQL_9;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -10,8 +10,8 @@ import dev.instep.acceptance.harness.Oracle;
 import dev.instep.acceptance.harness.Writers;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.MySqlDatabase;
-import dev.instep.kit.Sql;
 import dev.instep.kit.MySqlServer.Flavour;
+import dev.instep.kit.Sql;
 import dev.instep.kit.Wait;
 import java.util.List;
 import org.awaitility.Awaitility;
@@ -60,7 +60,9 @@ class CascadeTest extends MySqlScenarios {
     void f17TablesOfOneNameInTwoSchemasKeepTheirOwnCascades() {
         open(MYSQL_84);
         MySqlDatabase other = scenario.own(database.server().createDatabase());
-        database.server().execute("GRANT SELECT ON " + other.name() + ".* TO " + database.details().account());
+        database.server()
+                .execute("GRANT SELECT ON " + other.name() + ".* TO "
+                        + database.details().account());
         for (Sql schema : List.<Sql>of(database, other)) {
             schema.execute(
                     "CREATE TABLE cart (id INT PRIMARY KEY)",
@@ -69,7 +71,8 @@ class CascadeTest extends MySqlScenarios {
         }
         database.execute("INSERT INTO line VALUES (1, 1), (2, 2)");
         other.execute("INSERT INTO line VALUES (3, 1), (4, 2)");
-        scenario.views("a: {from: line, key: \"a:{id}\"}\nb: {from: " + other.name() + ".line, key: \"b:{id}\"}").load();
+        scenario.views("a: {from: line, key: \"a:{id}\"}\nb: {from: " + other.name() + ".line, key: \"b:{id}\"}")
+                .load();
 
         database.execute("DELETE FROM cart WHERE id = 1");
         other.execute("DELETE FROM cart WHERE id = 2");

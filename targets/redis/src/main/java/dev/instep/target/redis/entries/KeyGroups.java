@@ -27,7 +27,7 @@ final class KeyGroups {
         count = 0;
         for (int index = 0; index < size; index++) {
             byte[] key = entries.get(index).key();
-            int cell = (Arrays.hashCode(key) * 0x9E3779B1) >>> (Integer.SIZE - bits);
+            int cell = (entries.get(index).keyHash() * 0x9E3779B1) >>> (Integer.SIZE - bits);
             while (table[cell] != END && !Arrays.equals(entries.get(table[cell]).key(), key)) {
                 cell = (cell + 1) & mask;
             }
