@@ -10,11 +10,16 @@ final class Outcome {
     private final Vantage vantage;
     private final boolean mends;
     private final Findings findings = new Findings();
+    private final Census census = new Census();
     private long mended;
 
     Outcome(Vantage vantage, boolean mends) {
         this.vantage = vantage;
         this.mends = mends;
+    }
+
+    Census census() {
+        return census;
     }
 
     Findings findings() {
@@ -38,8 +43,8 @@ final class Outcome {
         return new Differences(batch.plan(vantage::target).writes(), vantage.target(), new Findings()).additions();
     }
 
-    /** Finds a batch's differences from the target, and mends them if the pass does. */
-    void reconcile(Batch batch) {
+    /** Finds a batch's differences from the target, and mends them if the pass does. Gives all that the batch calls for. */
+    List<ViewWrites> reconcile(Batch batch) {
         List<ViewWrites> planned =
                 mends ? vantage.plan(batch) : batch.plan(vantage::target).writes();
         List<ViewWrites> differences =
@@ -51,5 +56,6 @@ final class Outcome {
                     .forEach(writes -> mended += writes.entries().size());
             vantage.commit(differences);
         }
+        return planned;
     }
 }

@@ -114,7 +114,7 @@ final class Scan implements Phase {
         Batch batch = batch(window, views, compares);
         if (compares) {
             views.forEach(view -> outcome.findings().compared(view, chunk.rows().size()));
-            outcome.reconcile(batch);
+            outcome.census().given(outcome.reconcile(batch));
             progress.advance(chunk.rows().size(), chunk.next());
         } else {
             progress.advance(chunk.rows().size(), chunk.next());

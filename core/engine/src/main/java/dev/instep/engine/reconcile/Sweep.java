@@ -39,6 +39,7 @@ final class Sweep implements Phase {
     private final Deque<Lookup> lookups = new ArrayDeque<>();
     private @Nullable Walk walk;
     private boolean walked;
+    private boolean secondWalk;
 
     /** Suspects of one table, and their read once it has started. */
     private static final class Lookup {
@@ -105,7 +106,23 @@ final class Sweep implements Phase {
                 limit, page.entries().values().stream().mapToInt(List::size).sum()));
         Batch batch = vantage.batch(true);
         Suspects suspects = new Suspects(batch, blueprint, target);
-        page.entries().forEach((space, entries) -> suspects.sort(requireNonNull(owners.get(space)), space, entries));
+        Census census = outcome.census();
+        page.entries().forEach((space, entries) -> {
+            View view = requireNonNull(owners.get(space));
+            if (secondWalk) {
+                suspects.sort(view, space, census.unaccounted(entries));
+            } else if (Census.covers(view, space)) {
+                census.held(entries);
+            } else {
+                suspects.sort(view, space, entries);
+            }
+        });
+        if (walked && !secondWalk && !census.isBalanced()) {
+            owners.entrySet().removeIf(owner -> !Census.covers(owner.getValue(), owner.getKey()));
+            walk = target.walk(List.copyOf(owners.keySet()));
+            walked = owners.isEmpty();
+            secondWalk = true;
+        }
         outcome.reconcile(batch);
         suspects.byTable().forEach((table, list) -> lookups.add(new Lookup(table, list)));
     }
