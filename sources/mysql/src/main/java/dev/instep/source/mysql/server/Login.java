@@ -1,6 +1,7 @@
 package dev.instep.source.mysql.server;
 
 import dev.instep.source.jdbc.ConnectionPool;
+import dev.instep.source.jdbc.WatchedSockets;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
 import java.net.Socket;
@@ -41,7 +42,7 @@ final class Login {
         Properties options = new Properties();
         options.putAll(address.driverOptions());
         options.put("database", address.database());
-        options.put("socketFactory", SocketHooks.Plain.class.getName());
+        options.put("socketFactory", WatchedSockets.class.getName());
         options.put("tlsSocketType", SocketHooks.TLS_PLUGIN);
         options.put("socketTimeout", Integer.toString(ConnectionPool.USUAL_TIMEOUT_MS));
         options.put("allowLocalInfile", "false");
@@ -56,11 +57,11 @@ final class Login {
             throw new RefusedException(
                     "The URL " + address + " has a wrong option: " + reason(e), "Correct or remove that option.");
         }
-        SocketHooks.WATCHER.set(watcher);
+        WatchedSockets.watch(watcher);
         try {
             return Driver.connect(configuration);
         } finally {
-            SocketHooks.WATCHER.remove();
+            WatchedSockets.unwatch();
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.instep.source.jdbc.ConnectionPool;
+import dev.instep.source.jdbc.WatchedSockets;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.Tls;
@@ -117,7 +118,7 @@ public record Address(
         PGProperty.PREPARE_THRESHOLD.set(properties, 2);
         PGProperty.GSS_ENC_MODE.set(properties, "disable");
         PGProperty.SSL_MODE.set(properties, tls == null ? "disable" : "verify-full");
-        PGProperty.SOCKET_FACTORY.set(properties, SocketHooks.Plain.class.getName());
+        PGProperty.SOCKET_FACTORY.set(properties, WatchedSockets.class.getName());
         PGProperty.SSL_FACTORY.set(properties, SocketHooks.Secure.class.getName());
         if (replication) {
             PGProperty.REPLICATION.set(properties, "database");
