@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The network on MySQL, or on MariaDB where only that can be installed. */
-final class MySqlNetwork implements DemoDatabase {
+final class MySqlNetwork extends SqlNetwork {
     private static final ServerPackage MYSQL_CLIENT =
             new ServerPackage("mysql-client", "mysql", "Ver ", "mysql-client=8.4", List.of());
     private static final String[] SET_UP = {
@@ -39,6 +39,11 @@ final class MySqlNetwork implements DemoDatabase {
     }
 
     @Override
+    CrowdLink link() {
+        return link;
+    }
+
+    @Override
     public String product() {
         return (server.flavour() == MySqlServer.Flavour.MARIADB ? "MariaDB " : "MySQL ")
                 + server.queryValue("SELECT VERSION()");
@@ -47,11 +52,6 @@ final class MySqlNetwork implements DemoDatabase {
     @Override
     public String url() {
         return "mysql://instep@127.0.0.1:" + server.port() + "/social";
-    }
-
-    @Override
-    public String followStatement(int follower, int followee) {
-        return "INSERT INTO following VALUES (" + follower + ", " + followee + ")";
     }
 
     @Override
@@ -65,18 +65,8 @@ final class MySqlNetwork implements DemoDatabase {
     }
 
     @Override
-    public void unfollow(int follower, int followee) {
-        link.write("DELETE FROM following WHERE follower_id = ? AND followee_id = ?", follower, followee);
-    }
-
-    @Override
     public void post(int id, int author) {
         link.write("REPLACE INTO posts VALUES (?, ?, NOW(3))", id, author);
-    }
-
-    @Override
-    public void move(int user, String city) {
-        link.write("UPDATE users SET city = ? WHERE id = ?", city, user);
     }
 
     @Override

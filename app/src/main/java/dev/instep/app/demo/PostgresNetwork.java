@@ -5,7 +5,7 @@ import dev.instep.kit.Sql;
 import java.sql.DriverManager;
 
 /** The network on PostgreSQL. Instep's account owns nothing but may act as the tables' owner, to publish them. */
-final class PostgresNetwork implements DemoDatabase {
+final class PostgresNetwork extends SqlNetwork {
     private static final String[] TABLES = {
         "SET ROLE app",
         "CREATE TABLE users (id int PRIMARY KEY, name text NOT NULL, city text)",
@@ -31,6 +31,11 @@ final class PostgresNetwork implements DemoDatabase {
     }
 
     @Override
+    CrowdLink link() {
+        return link;
+    }
+
+    @Override
     public String product() {
         return "PostgreSQL " + server.queryValue("SELECT split_part(current_setting('server_version'), ' ', 1)");
     }
@@ -38,11 +43,6 @@ final class PostgresNetwork implements DemoDatabase {
     @Override
     public String url() {
         return "postgres://instep@127.0.0.1:" + server.port() + "/social";
-    }
-
-    @Override
-    public String followStatement(int follower, int followee) {
-        return "INSERT INTO following VALUES (" + follower + ", " + followee + ")";
     }
 
     @Override
@@ -57,22 +57,12 @@ final class PostgresNetwork implements DemoDatabase {
     }
 
     @Override
-    public void unfollow(int follower, int followee) {
-        link.write("DELETE FROM following WHERE follower_id = ? AND followee_id = ?", follower, followee);
-    }
-
-    @Override
     public void post(int id, int author) {
         link.write(
                 "INSERT INTO posts VALUES (?, ?, now())"
                         + " ON CONFLICT (id) DO UPDATE SET author_id = excluded.author_id, created_at = now()",
                 id,
                 author);
-    }
-
-    @Override
-    public void move(int user, String city) {
-        link.write("UPDATE users SET city = ? WHERE id = ?", city, user);
     }
 
     @Override
