@@ -47,15 +47,9 @@ record Holding(long size, @Nullable String value, Map<String, String> cells) {
     }
 
     /** Asks either side for its holding. */
-    record Ask(ReadableView view, Address address) implements Question<Holding> {
-        @Override
-        public List<Address> addresses() {
-            return List.of(address);
-        }
-
-        @Override
-        public void check(Outline outline) {
-            view.check(outline, address);
+    static final class Ask extends KeyQuestion<Holding> {
+        Ask(ReadableView view, Address address) {
+            super(view, address);
         }
 
         @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * among equal scores, so the cursor also holds that entry's rank as a hint. A window of ranks is used only if it shows
  * the place of the cursor; otherwise the search gallops and then halves, which takes a logarithmic number of rounds.
  */
-final class RankingPage implements Question<Slice> {
+final class RankingPage extends KeyQuestion<Slice> {
     /** How far the ranks may shift between two pages at no cost. */
     private static final int SLACK = 16;
 
@@ -28,8 +28,6 @@ final class RankingPage implements Question<Slice> {
     private static final Comparator<Entry> ASCENDING =
             Comparator.comparingDouble(RankingPage::score).thenComparing(Entry::member, Arrays::compareUnsigned);
 
-    private final ReadableView view;
-    private final Address address;
     private final int limit;
     private final boolean descending;
     private final Comparator<Entry> order;
@@ -40,8 +38,7 @@ final class RankingPage implements Question<Slice> {
     private boolean overshot;
 
     RankingPage(ReadableView view, Address address, int limit, boolean descending, @Nullable String text) {
-        this.view = view;
-        this.address = address;
+        super(view, address);
         this.limit = limit;
         this.descending = descending;
         this.order = descending ? ASCENDING.reversed() : ASCENDING;
@@ -61,16 +58,6 @@ final class RankingPage implements Question<Slice> {
                 Entry.packScore(Double.longBitsToDouble(cursor.numbers().get(1))));
         first = Math.max(0, rank - SLACK);
         width = limit + 2 + 2 * SLACK;
-    }
-
-    @Override
-    public List<Address> addresses() {
-        return List.of(address);
-    }
-
-    @Override
-    public void check(Outline outline) {
-        view.check(outline, address);
     }
 
     @Override

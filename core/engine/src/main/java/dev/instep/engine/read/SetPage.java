@@ -20,15 +20,13 @@ import org.jspecify.annotations.Nullable;
  * chunk by both its ends and the last member given of it. That member is passed over only if the chunk still has the
  * same ends. Whatever cannot be carried on is done again, which repeats members and never skips one.
  */
-final class SetPage implements Question<Slice> {
+final class SetPage extends KeyQuestion<Slice> {
     private static final int SORTED_UP_TO = 1000;
     private static final int WHOLE = 2 * SORTED_UP_TO;
     private static final String ORDER = "set";
     private static final Comparator<byte[]> MAGNITUDES =
             Comparator.<byte[]>comparingInt(text -> text.length).thenComparing(Arrays::compare);
 
-    private final ReadableView view;
-    private final Address address;
     private final int limit;
     private final byte @Nullable [] floor;
     private Chunk chunk;
@@ -50,8 +48,7 @@ final class SetPage implements Question<Slice> {
     }
 
     SetPage(ReadableView view, Address address, int limit, @Nullable String text) {
-        this.view = view;
-        this.address = address;
+        super(view, address);
         this.limit = limit;
         if (text == null) {
             floor = null;
@@ -67,16 +64,6 @@ final class SetPage implements Question<Slice> {
         byte[] given = unwrap(cursor.members().get(1));
         int count = given == null ? limit : numbers.get(3).intValue();
         chunk = new Chunk(numbers.get(0).intValue(), numbers.get(1), numbers.get(2), count, given);
-    }
-
-    @Override
-    public List<Address> addresses() {
-        return List.of(address);
-    }
-
-    @Override
-    public void check(Outline outline) {
-        view.check(outline, address);
     }
 
     @Override
