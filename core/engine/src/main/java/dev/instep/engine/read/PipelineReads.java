@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.instep.engine.read.SharedSource.Goal;
 import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.state.Freshness;
 import dev.instep.engine.state.Manifest;
 import dev.instep.engine.state.Outline;
 import dev.instep.engine.support.Beacon;
@@ -151,7 +152,7 @@ public final class PipelineReads {
         return asked.handle((end, thrown) -> Optional.ofNullable(thrown)).thenCompose(failure -> {
             if (failure.isPresent()) {
                 String why = String.valueOf(ReadException.causeOf(failure.get()).getMessage());
-                return earlier == null ? withoutGoal(why, deadlineNanos) : reach(earlier, deadlineNanos);
+                return earlier == null ? later(null, why, deadlineNanos) : reach(earlier, deadlineNanos);
             }
             Goal end = asked.join();
             // After a failover or a reset, the earlier goal may lie in a log that is no more.
@@ -161,17 +162,34 @@ public final class PipelineReads {
         });
     }
 
-    private CompletableFuture<Void> withoutGoal(String why, long deadlineNanos) {
+    private CompletableFuture<Void> later(@Nullable Goal goal, String why, long deadlineNanos) {
         return target.await(standing -> false, nextLook(deadlineNanos))
-                .thenCompose(standing -> again(null, why, deadlineNanos));
+                .thenCompose(standing -> again(goal, why, deadlineNanos));
     }
 
     private CompletableFuture<Void> reach(Goal goal, long deadlineNanos) {
         return target.await(standing -> whyBehind(standing, goal) == null, nextLook(deadlineNanos))
                 .thenCompose(standing -> {
                     String why = whyBehind(standing, goal);
-                    return why == null ? CompletableFuture.allOf() : again(goal, why + ".", deadlineNanos);
+                    return why == null ? confirm(standing, goal, deadlineNanos) : again(goal, why + ".", deadlineNanos);
                 });
+    }
+
+    /** Rows that were read past the goal stand only if a later end of the log covers them. Usually there are none. */
+    private CompletableFuture<Void> confirm(Standing standing, Goal goal, long deadlineNanos) {
+        if (whyAheadIsLost(standing, goal).isEmpty()) {
+            return CompletableFuture.allOf();
+        }
+        return source.end()
+                .handle((end, thrown) -> thrown == null
+                        ? whyAheadIsLost(standing, end).map(why -> why + ".")
+                        : Optional.of(
+                                String.valueOf(ReadException.causeOf(thrown).getMessage())))
+                .thenCompose(why -> why.isEmpty() ? CompletableFuture.allOf() : later(goal, why.get(), deadlineNanos));
+    }
+
+    private Optional<String> whyAheadIsLost(Standing standing, Goal end) {
+        return Freshness.whyAheadIsLost(standing.ahead(), requireNonNull(beacon.positions()), end::position);
     }
 
     private CompletableFuture<Void> again(@Nullable Goal goal, String why, long deadlineNanos) {

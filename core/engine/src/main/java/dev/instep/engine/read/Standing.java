@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param doubt why no view can be read from the target; null if some can
  * @param position null if it cannot be read before a source has been opened
  * @param due by view id, the loads and repairs that are not finished
+ * @param ahead by table, the position that rows read ahead of the log may reflect
  */
 record Standing(
         @Nullable String doubt,
         @Nullable Position position,
         Outline.Stored outlines,
         Map<String, Due> due,
-        boolean settled) {
+        boolean settled,
+        Map<String, String> ahead) {
     static Standing doubted(String why) {
-        return new Standing(why, null, new Outline.Stored("", Map.of()), Map.of(), false);
+        return new Standing(why, null, new Outline.Stored("", Map.of()), Map.of(), false, Map.of());
     }
 
     /** Null unless the target holds the view as this process's file declares it. */

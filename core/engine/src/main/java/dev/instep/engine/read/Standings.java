@@ -22,14 +22,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns readings into standings. A field is parsed only when its text has changed. Used by one thread. */
 final class Standings {
-    static final List<String> FIELDS =
-            List.of(Checkpoint.FORMAT, Checkpoint.POSITION, Checkpoint.WORK, Checkpoint.DOUBT, Checkpoint.OUTLINES);
+    static final List<String> FIELDS = List.of(
+            Checkpoint.FORMAT,
+            Checkpoint.POSITION,
+            Checkpoint.WORK,
+            Checkpoint.DOUBT,
+            Checkpoint.OUTLINES,
+            Checkpoint.AHEAD);
     private static final String FORMAT = Integer.toString(Format.CURRENT);
 
     private final Beacon beacon;
     private final Consumer<Position> wentBackFrom;
     private final Parsed<Checkpoint.Work> works = new Parsed<>(text -> Json.read(text, Checkpoint.Work.class));
     private final Parsed<Outline.Stored> outlines = new Parsed<>(text -> Json.read(text, Outline.Stored.class));
+    private final Parsed<Map<String, String>> aheads =
+            new Parsed<>(text -> Json.read(text, Checkpoint.Ahead.class).map(Checkpoint.Ahead::tables));
     private final Parsed<Position> positions = new Parsed<>(this::position);
 
     Standings(Beacon beacon, Consumer<Position> wentBackFrom) {
@@ -47,11 +54,13 @@ final class Standings {
         Checkpoint.Work earlier = works.of(before.get(Checkpoint.WORK));
         Checkpoint.Work later = works.of(after.get(Checkpoint.WORK));
         Outline.Stored views = outlines.of(before.get(Checkpoint.OUTLINES));
+        Map<String, String> ahead = aheads.of(before.get(Checkpoint.AHEAD));
         boolean readable = beacon.positions() != null;
         Position position = readable ? positions.of(before.get(Checkpoint.POSITION)) : null;
         if (earlier == null
                 || later == null
                 || views == null
+                || ahead == null
                 || !FORMAT.equals(before.get(Checkpoint.FORMAT))
                 || (readable ? position == null : !before.containsKey(Checkpoint.POSITION))) {
             return Standing.doubted("the target holds no position for this pipeline");
@@ -69,7 +78,7 @@ final class Standings {
             beacon.raise(position);
         }
         boolean settled = earlier.settled() && later.settled();
-        return new Standing(null, position, views, settled ? Map.of() : due(earlier, later), settled);
+        return new Standing(null, position, views, settled ? Map.of() : due(earlier, later), settled, ahead);
     }
 
     private static Map<String, Due> due(Checkpoint.Work... works) {

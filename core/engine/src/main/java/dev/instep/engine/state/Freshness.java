@@ -4,7 +4,10 @@ import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.spi.source.Position;
 import dev.instep.spi.source.Source;
 import dev.instep.spi.target.StoredState;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Tells from the stored state alone whether the target has caught up. */
 public final class Freshness {
@@ -32,11 +35,19 @@ public final class Freshness {
         if (!position.covers(goal) || checkpoint.beyond().rows() > 0) {
             return Optional.of("the target is at " + position.text() + ", and the source was at " + goal.text());
         }
-        if (!checkpoint.ahead().values().stream()
-                .map(source::position)
-                .allMatch(read -> source.end().covers(read))) {
-            return Optional.of("the target holds rows from commits that the source has lost");
-        }
-        return source.whyLost(position);
+        return whyAheadIsLost(checkpoint.ahead(), source::position, source::end).or(() -> source.whyLost(position));
+    }
+
+    /**
+     * Why rows that were read ahead of the log are not to be trusted, if they are not.
+     *
+     * @param ahead as in {@link Checkpoint}
+     * @param end the log's end. Only one taken after {@code ahead} was read can prove a loss.
+     */
+    public static Optional<String> whyAheadIsLost(
+            Map<String, String> ahead, Function<String, Position> positions, Supplier<Position> end) {
+        return ahead.values().stream().map(positions).allMatch(read -> end.get().covers(read))
+                ? Optional.empty()
+                : Optional.of("the target holds rows from commits that the source has lost");
     }
 }
