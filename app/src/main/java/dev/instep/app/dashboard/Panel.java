@@ -6,6 +6,7 @@ import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.spec.ViewSpec;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
+import dev.instep.engine.status.Purpose;
 import dev.instep.spi.Endpoint;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -45,7 +46,7 @@ record Panel(
 
     /** A {@link PassStatus}, with how far it has come. */
     record Progress(
-            String purpose,
+            Purpose purpose,
             List<String> views,
             @Nullable String table,
             long rows,

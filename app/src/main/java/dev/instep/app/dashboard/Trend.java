@@ -3,9 +3,10 @@ package dev.instep.app.dashboard;
 import dev.instep.app.metrics.Readings;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
+import dev.instep.engine.status.Purpose;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,16 +31,16 @@ final class Trend {
             long atMs, long changes, long rows, @Nullable Long lagMs) {}
 
     /** The counts at one moment; the rows are by the purpose of their pass. */
-    private record Mark(long atMs, long changes, Map<String, Long> rows) {}
+    private record Mark(long atMs, long changes, Map<Purpose, Long> rows) {}
 
     synchronized void note(PipelineStatus status, long nowMs) {
-        Map<String, Long> rows = new HashMap<>();
+        Map<Purpose, Long> rows = new EnumMap<>(Purpose.class);
         status.passes().forEach(pass -> rows.merge(pass.purpose(), pass.rows(), Long::sum));
         Mark now = new Mark(nowMs, status.changes(), rows);
         Mark last = marks.isEmpty() ? now : marks.getLast();
         long ms = Math.max(1, nowMs - last.atMs);
         long read = rows.entrySet().stream()
-                .filter(pass -> !pass.getKey().equals("audit"))
+                .filter(pass -> pass.getKey() != Purpose.AUDIT)
                 .mapToLong(
                         pass -> Math.max(0, pass.getValue() - last.rows.getOrDefault(pass.getKey(), pass.getValue())))
                 .sum();
@@ -79,9 +80,8 @@ final class Trend {
         if (first == null || lastRows == firstRows) {
             return null;
         }
-        long sharing = all.stream()
-                .filter(other -> other.purpose().equals(pass.purpose()))
-                .count();
+        long sharing =
+                all.stream().filter(other -> other.purpose() == pass.purpose()).count();
         double rowsPerSecond = (lastRows - firstRows) * 1000.0 / (marks.getLast().atMs - first.atMs) / sharing;
         return Math.round((pass.estimatedRows() - pass.rows()) / rowsPerSecond);
     }

@@ -8,6 +8,7 @@ import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.State;
 import dev.instep.engine.status.PipelineStatus.ViewState;
 import dev.instep.engine.status.PipelineStatus.ViewStatus;
+import dev.instep.engine.status.Purpose;
 import java.util.List;
 
 /**
@@ -79,8 +80,7 @@ record Verdict(Level level, String headline, String explanation, boolean current
 
     private static Verdict ofLoad(PipelineStatus status, List<ViewStatus> due) {
         String views = due.size() + " of " + Words.count(status.views().size(), "view");
-        if (status.passes().stream()
-                .anyMatch(pass -> pass.paused() != null && !pass.purpose().equals("audit"))) {
+        if (status.passes().stream().anyMatch(pass -> pass.paused() != null && pass.purpose() != Purpose.AUDIT)) {
             return saying(Level.WARN, "Paused", views + " cannot be finished.");
         }
         return due.stream().anyMatch(view -> view.state() == ViewState.LOADING)

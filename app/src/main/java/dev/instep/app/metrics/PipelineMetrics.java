@@ -6,6 +6,7 @@ import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
 import dev.instep.engine.status.PipelineStatus.ViewState;
 import dev.instep.engine.status.PipelineStatus.ViewStatus;
+import dev.instep.engine.status.Purpose;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.Locale;
@@ -59,14 +60,14 @@ final class PipelineMetrics {
         gauge(
                 "load_progress_ratio",
                 "The share of rows that loads and repairs have read; 1 if none is under way.",
-                passes("load", "repair", "mend")
+                passes(Purpose.LOAD, Purpose.REPAIR, Purpose.MEND)
                         .mapToDouble(Readings::share)
                         .min()
                         .orElse(1));
         gauge(
                 "load_paused",
                 "1 while a load or repair stands still.",
-                passes("load", "repair", "mend").anyMatch(pass -> pass.paused() != null) ? 1 : 0);
+                passes(Purpose.LOAD, Purpose.REPAIR, Purpose.MEND).anyMatch(pass -> pass.paused() != null) ? 1 : 0);
     }
 
     private void writeCounts() {
@@ -83,7 +84,10 @@ final class PipelineMetrics {
         gauge(
                 "audit_coverage_ratio",
                 "The share of rows that the latest audit has compared.",
-                passes("audit").mapToDouble(Readings::share).findFirst().orElse(status.auditedAtMs() > 0 ? 1 : 0));
+                passes(Purpose.AUDIT)
+                        .mapToDouble(Readings::share)
+                        .findFirst()
+                        .orElse(status.auditedAtMs() > 0 ? 1 : 0));
         History.PassResult verified = history.verified();
         gauge(
                 "verified_timestamp_seconds",
@@ -107,7 +111,7 @@ final class PipelineMetrics {
                 history.unmended().getOrDefault(view.name(), 0L));
     }
 
-    private Stream<PassStatus> passes(String... purposes) {
+    private Stream<PassStatus> passes(Purpose... purposes) {
         return status.passes().stream().filter(pass -> List.of(purposes).contains(pass.purpose()));
     }
 

@@ -3,6 +3,7 @@ package dev.instep.app.output;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
+import dev.instep.engine.status.Purpose;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +26,7 @@ public final class ProgressDisplay implements AutoCloseable {
             quietSinceNanos = System.nanoTime();
         }
         status.passes().stream()
-                .filter(pass -> !pass.purpose().equals("audit")
+                .filter(pass -> pass.purpose() != Purpose.AUDIT
                         && status.state() != State.FAILING
                         && status.state() != State.STANDBY)
                 .findFirst()

@@ -33,7 +33,7 @@ public final class StatusText {
                             : Words.duration(Math.max(0, nowMs - status.auditedAtMs())) + " ago"));
         }
         status.gauges().forEach((name, value) -> facts.add(List.of(name, Words.number(value))));
-        status.passes().forEach(pass -> facts.add(List.of(pass.purpose(), progress(pass))));
+        status.passes().forEach(pass -> facts.add(List.of(pass.purpose().toString(), progress(pass))));
         lines.addAll(Words.table(facts));
         if (!status.views().isEmpty()) {
             lines.add("");

@@ -9,6 +9,7 @@ import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
 import dev.instep.engine.status.PipelineStatus.ViewState;
 import dev.instep.engine.status.PipelineStatus.ViewStatus;
+import dev.instep.engine.status.Purpose;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,7 @@ class PanelTest {
     }
 
     private static PassStatus load(long rows, String paused) {
-        return new PassStatus("load", List.of("user"), "users", rows, 10_000, paused);
+        return new PassStatus(Purpose.LOAD, List.of("user"), "users", rows, 10_000, paused);
     }
 
     private static PipelineStatus status(

@@ -6,6 +6,7 @@ import dev.instep.engine.status.History;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
+import dev.instep.engine.status.Purpose;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.util.List;
@@ -17,9 +18,9 @@ class PipelineMetricsTest {
     @Test
     void auditCoverageRisesFromNothingToAll() {
         assertThat(coverage(0)).isZero();
-        assertThat(coverage(0, new PassStatus("audit", List.of(), "users", 250, 1000, null)))
+        assertThat(coverage(0, new PassStatus(Purpose.AUDIT, List.of(), "users", 250, 1000, null)))
                 .isEqualTo(0.25);
-        assertThat(coverage(0, new PassStatus("audit", List.of(), null, 900, 1000, null)))
+        assertThat(coverage(0, new PassStatus(Purpose.AUDIT, List.of(), null, 900, 1000, null)))
                 .isEqualTo(0.99);
         assertThat(coverage(5000)).isEqualTo(1);
     }

@@ -8,6 +8,7 @@ import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
 import dev.instep.engine.status.PipelineStatus.ViewState;
 import dev.instep.engine.status.PipelineStatus.ViewStatus;
+import dev.instep.engine.status.Purpose;
 import dev.instep.engine.status.Report;
 import dev.instep.engine.status.Report.ViewReport;
 import java.util.List;
@@ -15,7 +16,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class FormatsTest {
-    private static final PassStatus PASS = new PassStatus("load", List.of("user"), "shop.users", 2500, 10_000, null);
+    private static final PassStatus PASS =
+            new PassStatus(Purpose.LOAD, List.of("user"), "shop.users", 2500, 10_000, null);
     private static final PipelineStatus STATUS = new PipelineStatus(
             "shop",
             State.LOADING,
@@ -86,7 +88,7 @@ class FormatsTest {
     @Test
     void theBarSurvivesAGuessThatIsTooLow() {
         assertThat(ProgressDisplay.bar(PASS)).startsWith("load [#####---------------] 25% 2,500 rows");
-        assertThat(ProgressDisplay.bar(new PassStatus("load", List.of(), "t", 50, 0, "Redis is full.")))
+        assertThat(ProgressDisplay.bar(new PassStatus(Purpose.LOAD, List.of(), "t", 50, 0, "Redis is full.")))
                 .isEqualTo("load [###################-] 99% 50 rows, reading t. Redis is full.");
     }
 }

@@ -14,6 +14,7 @@ import dev.instep.engine.state.Freshness;
 import dev.instep.engine.state.Manifest;
 import dev.instep.engine.status.History;
 import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Purpose;
 import dev.instep.engine.status.Report;
 import dev.instep.engine.support.Json;
 import dev.instep.engine.support.Threads;
@@ -194,7 +195,7 @@ final class Comparison {
                         0,
                         0,
                         List.of(),
-                        List.of(pass.status("verify", rows)),
+                        List.of(pass.status(Purpose.VERIFY, rows)),
                         Map.of(),
                         History.NONE));
             }

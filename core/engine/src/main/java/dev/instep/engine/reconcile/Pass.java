@@ -5,6 +5,7 @@ import dev.instep.engine.log.Vantage;
 import dev.instep.engine.state.Due;
 import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Purpose;
 import dev.instep.engine.view.Blueprint;
 import dev.instep.engine.view.View;
 import java.util.LinkedHashMap;
@@ -66,8 +67,8 @@ public final class Pass {
     }
 
     /** What a pass that the agenda requires is for. */
-    String requiredPurpose() {
-        return atStart.values().stream().anyMatch(Due::loading) ? "load" : "repair";
+    Purpose requiredPurpose() {
+        return atStart.values().stream().anyMatch(Due::loading) ? Purpose.LOAD : Purpose.REPAIR;
     }
 
     /** Why the agenda requires it. */
@@ -76,7 +77,7 @@ public final class Pass {
         return atStart.values().stream().map(Due::why).findFirst().orElse(null);
     }
 
-    Chronicle.Account account(String purpose, @Nullable String why, boolean whole) {
+    Chronicle.Account account(Purpose purpose, @Nullable String why, boolean whole) {
         return new Chronicle.Account(
                 purpose,
                 why,
@@ -85,7 +86,7 @@ public final class Pass {
                 atStart.keySet().stream().map(findings()::report).toList());
     }
 
-    public PipelineStatus.PassStatus status(String purpose, long estimatedRows) {
+    public PipelineStatus.PassStatus status(Purpose purpose, long estimatedRows) {
         return new PipelineStatus.PassStatus(
                 purpose,
                 progress.views().keySet().stream()

@@ -31,7 +31,7 @@ public final class Chronicle {
      * @param whole whether it compares every view
      * @param views its findings in each of its views
      */
-    public record Account(String purpose, @Nullable String why, boolean whole, long rows, List<ViewReport> views) {
+    public record Account(Purpose purpose, @Nullable String why, boolean whole, long rows, List<ViewReport> views) {
         private PassResult result(long nowMs) {
             List<String> examples = views.stream()
                     .filter(view -> view.differences() > 0)
@@ -56,7 +56,7 @@ public final class Chronicle {
         }
 
         private boolean mends() {
-            return !purpose.equals("verify");
+            return purpose != Purpose.VERIFY;
         }
     }
 
@@ -94,10 +94,10 @@ public final class Chronicle {
         if (pass.whole()) {
             verified = result;
         }
-        if (pass.purpose().equals("load")) {
+        if (pass.purpose() == Purpose.LOAD) {
             loads++;
             healed = result;
-        } else if (pass.purpose().equals("repair") || pass.purpose().equals("mend")) {
+        } else if (pass.purpose() == Purpose.REPAIR || pass.purpose() == Purpose.MEND) {
             repairs++;
             healed = result;
         }
@@ -108,6 +108,12 @@ public final class Chronicle {
                 unmended.put(view.view(), view.differences());
             }
         }
+    }
+
+    /** Notes the differences and the end of a pass that has told nothing so far. */
+    public void metAndEnded(Account pass, long nowMs) {
+        met(pass, nowMs);
+        ended(pass, nowMs);
     }
 
     public History history() {

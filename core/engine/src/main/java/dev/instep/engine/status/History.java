@@ -35,14 +35,13 @@ public record History(
     /**
      * What a pass came to.
      *
-     * @param purpose as in {@link PipelineStatus.PassStatus}
      * @param atMs in epoch milliseconds
      * @param why the reason for a load or repair
      * @param state differences in Instep's own bookkeeping
      * @param examples a few of the differences
      */
     public record PassResult(
-            String purpose,
+            Purpose purpose,
             long atMs,
             @Nullable String why,
             long rows,

@@ -74,13 +74,12 @@ public record PipelineStatus(
     /**
      * A walk over some views.
      *
-     * @param purpose {@code load}, {@code repair}, {@code audit}, {@code verify} or {@code mend}
      * @param table the table being read; null once the target's own keys are being checked
      * @param estimatedRows a guess at the rows in all its tables
      * @param paused why it stands still, if it does
      */
     public record PassStatus(
-            String purpose,
+            Purpose purpose,
             List<String> views,
             @Nullable String table,
             long rows,
