@@ -28,8 +28,9 @@ final class InitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Path here = Path.of("").toAbsolutePath();
-        Endpoint database = withPassword(Endpoint.parse(url, here));
-        Endpoint redis = Endpoint.parse(target, here);
+        Variables variables = new Variables(System.getenv());
+        Endpoint database = withPassword(Endpoint.parse(variables.inUrl(url), here));
+        Endpoint redis = Endpoint.parse(variables.inUrl(target), here);
         try (Source source = Links.openSource(database)) {
             List<Problem> ofServer = source.check(List.of());
             System.out.print(StarterFile.of(database, redis, new Suggester(source, ofServer).suggest()));

@@ -19,7 +19,7 @@ public record Variables(Map<String, String> environment) {
     }
 
     /** A value that stands in the user, the password or an option's value is escaped; elsewhere it is URL text. */
-    String inUrl(String url) {
+    public String inUrl(String url) {
         return expand(url, true);
     }
 

@@ -87,7 +87,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         }
         router.answer(request.method().name(), request.uri(), request.headers()::get)
                 .thenAcceptAsync(
-                        reply -> send(context, request, reply, HttpUtil.isKeepAlive(request)), context.executor());
+                        reply -> send(context, request, reply, admitted && HttpUtil.isKeepAlive(request)),
+                        context.executor());
     }
 
     /** Why the connection ends with this request, if it does. */
@@ -103,7 +104,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             return Reply.problem(
                     400, "bad_request", "The request is not valid HTTP/1.1. Percent-encode spaces in the URL.");
         }
-        if (!admitted) {
+        // A full server must not look dead to an orchestrator.
+        if (!admitted && !request.uri().equals("/healthz") && !request.uri().equals("/readyz")) {
             return Reply.problem(
                     503, "unavailable", "The server has " + Server.MAX_CONNECTIONS + " connections already.");
         }

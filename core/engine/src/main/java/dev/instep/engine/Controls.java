@@ -194,6 +194,11 @@ public final class Controls {
         }
         try (Source source = links.source().get()) {
             source.drop();
+        } catch (UnavailableException | RefusedException e) {
+            throw new UnavailableException(
+                    "The keys and the state are removed from the target. Drop again to remove anything that the pipeline made in the source, such as a slot, since that failed: "
+                            + e.getMessage(),
+                    e);
         }
     }
 

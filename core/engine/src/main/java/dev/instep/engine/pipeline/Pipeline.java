@@ -209,6 +209,10 @@ public final class Pipeline implements AutoCloseable {
             source = SourceFailure.guard(links.source());
         }
         Source database = source;
+        SourceFailure.guard(() -> {
+            database.protectWrites();
+            return database;
+        });
         Admission admission = Admission.of(spec, database, store, sourceMoved, succession.ownsKeys());
         if (admission.problems().stream().anyMatch(Problem::fatal)) {
             // The link to the target is sound, so a writer keeps its lease and can say what is wrong.
@@ -238,11 +242,12 @@ public final class Pipeline implements AutoCloseable {
         StoredState stored = state;
         Resumption resumption = SourceFailure.guard(() -> Resumption.of(spec, admission, stored, database, logLost));
         session = new Session(me, admission, resumption, database, writer, totals);
+        // From here on a refusal, such as of a table that was just dropped, is waited out.
+        admitted = true;
         session.start(trouble.message());
         backOffFromOverlap(admission, stored, writer);
         succession.started();
         logLost = null;
-        admitted = true;
         show(session.status());
     }
 

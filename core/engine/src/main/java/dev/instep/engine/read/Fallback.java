@@ -100,7 +100,7 @@ final class Fallback {
         long layoutSinceNanos = goal == null ? System.nanoTime() - LAYOUT_TRUSTED_NANOS : goal.askedAtNanos();
         return source.use(database -> {
             if (goal != null) {
-                database.awaitVisible(goal.position());
+                database.awaitAcknowledged(goal.position());
             }
             return compiled.entries(database, layoutSinceNanos, question.addresses(), question.member());
         });

@@ -81,6 +81,10 @@ final class SharedSource {
         } catch (UnavailableException e) {
             drop(source);
             throw e;
+        } catch (IllegalStateException e) {
+            throw isOpen(source)
+                    ? e
+                    : new UnavailableException("Another read's failure closed the link to the source.", e);
         }
     }
 
@@ -99,6 +103,10 @@ final class SharedSource {
             beacon.readPositionsWith(open::position);
         }
         return open;
+    }
+
+    private synchronized boolean isOpen(Source source) {
+        return source.equals(open);
     }
 
     private synchronized void drop(Source failed) {

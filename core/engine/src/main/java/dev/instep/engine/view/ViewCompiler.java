@@ -165,7 +165,7 @@ final class ViewCompiler {
             throw new RefusedException(
                     "The table " + table.name()
                             + " has no primary key, and no unique key without nulls, so its rows cannot be told apart.",
-                    "Give it one: ALTER TABLE " + table.name() + " ADD PRIMARY KEY (...).");
+                    "Give it one, with ALTER TABLE ... ADD PRIMARY KEY (...).");
         }
     }
 

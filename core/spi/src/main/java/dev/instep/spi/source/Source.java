@@ -76,6 +76,11 @@ public interface Source extends AutoCloseable {
     /** Returns once queries see every commit that the position covers: a log can run ahead of them. */
     void awaitVisible(Position position);
 
+    /** The same, but only for the commits whose clients have been told of them. */
+    default void awaitAcknowledged(Position position) {
+        awaitVisible(position);
+    }
+
     /**
      * Up to {@code limit} committed rows, in key order.
      *
@@ -106,6 +111,12 @@ public interface Source extends AutoCloseable {
     default Optional<List<Row>> readAtMost(Selection selection, List<Integer> columns, List<Row> values, int limit) {
         return Optional.of(read(selection, columns, values)).filter(rows -> rows.size() <= limit);
     }
+
+    /**
+     * Undoes any part of {@link #prepare} that now makes the application's writes fail. Called before each attempt to
+     * write, even one that is going to be refused.
+     */
+    default void protectWrites() {}
 
     /** Removes what {@link #prepare} made on the server. */
     default void drop() {}

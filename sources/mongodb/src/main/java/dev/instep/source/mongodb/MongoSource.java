@@ -61,6 +61,7 @@ final class MongoSource implements Source {
 
     @Override
     public Position end() {
+        deployment.hurry();
         return deployment.guard(oplog::end);
     }
 

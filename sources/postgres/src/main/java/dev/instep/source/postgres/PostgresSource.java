@@ -139,6 +139,15 @@ final class PostgresSource implements Source {
         wal.awaitFinished(unseen);
     }
 
+    /** PostgreSQL makes a commit visible before it acknowledges it. */
+    @Override
+    public void awaitAcknowledged(Position position) {}
+
+    @Override
+    public void protectWrites() {
+        publication.withdrawUnsafe();
+    }
+
     @Override
     public Chunk scan(Selection selection, @Nullable String cursor, int limit) {
         return tables.scan(selection, cursor, limit);

@@ -93,6 +93,16 @@ class ChecksTest {
     }
 
     @Test
+    void f38WithdrawsSuchATableWithoutAReaderToo() {
+        try (Rig rig = new Rig(Version.V18, Rig.ITEM, "INSERT INTO item VALUES (1)").prepare()) {
+            rig.database.execute("ALTER TABLE item DROP CONSTRAINT item_pkey");
+            rig.source.protectWrites();
+            assertThat(rig.database.queryValue("UPDATE item SET qty = 7 RETURNING qty"))
+                    .isEqualTo("7");
+        }
+    }
+
+    @Test
     void refusesHarmfulSettingsAndVerifiesTls() {
         try (PostgresServer server =
                         PostgresServer.start(Version.V15, "wal_level=replica", "max_slot_wal_keep_size=-1");

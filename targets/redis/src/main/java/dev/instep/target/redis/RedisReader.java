@@ -1,5 +1,6 @@
 package dev.instep.target.redis;
 
+import dev.instep.spi.row.RowBuilder;
 import dev.instep.spi.target.Found;
 import dev.instep.spi.target.Lookup;
 import dev.instep.spi.target.Reading;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class RedisReader implements TargetReader {
     private static final int TRIES = 4;
 
+    /** Room for the largest value that a view holds. */
+    private static final long MAX_READING_BYTES = RowBuilder.MAX_VALUE_BYTES + (16L << 20);
+
     private final Topology topology;
     private final Keys keys;
     private final EvictionRisk evictions;
@@ -50,6 +54,7 @@ final class RedisReader implements TargetReader {
             return new Reading(Map.of(), Map.of(), evicted, List.of());
         }
         for (int tries = 1; ; tries++) {
+            topology.primaries().forEach(link -> link.limitReplies(MAX_READING_BYTES));
             Reading reading = topology instanceof Cluster cluster
                     ? fromCluster(cluster, fields, lookups)
                     : fromPrimary(fields, lookups);

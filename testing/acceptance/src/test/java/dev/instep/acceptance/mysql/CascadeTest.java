@@ -72,7 +72,8 @@ class CascadeTest extends MySqlScenarios {
         database.execute("INSERT INTO line VALUES (1, 1), (2, 2)");
         other.execute("INSERT INTO line VALUES (3, 1), (4, 2)");
         scenario.views("a: {from: line, key: \"a:{id}\"}\nb: {from: " + other.name() + ".line, key: \"b:{id}\"}")
-                .load();
+                .start();
+        scenario.instep("wait").exits(0);
 
         database.execute("DELETE FROM cart WHERE id = 1");
         other.execute("DELETE FROM cart WHERE id = 2");

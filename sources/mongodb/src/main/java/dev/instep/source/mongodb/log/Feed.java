@@ -25,7 +25,7 @@ final class Feed {
     /** An event ends the wait at once. This bounds how late progress past other collections is known. */
     private static final int QUIET_WAIT_MS = 100;
 
-    /** While other streams have events, which must wait for this one's progress. */
+    /** While something waits for this stream's progress. */
     private static final int BUSY_WAIT_MS = 4;
 
     private final Watch watch;
@@ -81,7 +81,7 @@ final class Feed {
 
     private boolean pass(Cursor cursor) throws InterruptedException {
         ask();
-        cursor.await(batchSize, cutShort ? 1 : feeds.othersAreBusy() ? BUSY_WAIT_MS : QUIET_WAIT_MS);
+        cursor.await(batchSize, cutShort ? 1 : feeds.isAwaited() ? BUSY_WAIT_MS : QUIET_WAIT_MS);
         asking = false;
         byte[] bytes = cursor.bytes();
         List<Event> events = new ArrayList<>();

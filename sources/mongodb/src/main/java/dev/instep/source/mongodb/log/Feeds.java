@@ -52,8 +52,9 @@ final class Feeds implements AutoCloseable {
         busyUntilNanos = System.nanoTime() + BUSY_NANOS;
     }
 
-    boolean othersAreBusy() {
-        return feeds.size() > 1 && System.nanoTime() - busyUntilNanos < 0;
+    /** Whether another stream's events, or a caller of the log's end, wait for a stream's progress. */
+    boolean isAwaited() {
+        return deployment.isHurried() || (feeds.size() > 1 && System.nanoTime() - busyUntilNanos < 0);
     }
 
     private boolean mayWatchDatabase(Watch all) {

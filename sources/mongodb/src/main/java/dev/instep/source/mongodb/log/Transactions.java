@@ -3,6 +3,7 @@ package dev.instep.source.mongodb.log;
 import dev.instep.source.mongodb.bson.Bson;
 import dev.instep.source.mongodb.bson.Rows;
 import dev.instep.source.mongodb.query.Catalog;
+import dev.instep.source.mongodb.server.ClusterTime;
 import dev.instep.source.mongodb.server.Deployment;
 import dev.instep.spi.source.LogSink;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reports stretches of events to the sink, as rows and commits. */
 final class Transactions {
+    private static final long BEHIND_MS = 2000;
+
     /** Any other event of a collection, such as a drop or one that is not known, may have changed its documents. */
     private static final Set<String> KEEP_DOCUMENTS =
             Set.of("createIndexes", "dropIndexes", "modify", "shardCollection", "refineCollectionShardKey");
@@ -70,8 +73,11 @@ final class Transactions {
         OplogPosition.Witness witness = last != null && last.event.isAboutDocument()
                 ? new OplogPosition.Witness(last.collection.table.name(), last.event.time)
                 : position.witness();
+        // Progress past what is not followed can be far behind too. A cluster time has only whole seconds.
+        long secondMs = Integer.toUnsignedLong(ClusterTime.timestamp(time).getTime()) * 1000;
+        boolean behind = time > position.time() && System.currentTimeMillis() - secondMs > BEHIND_MS;
         position = new OplogPosition(position.log(), time, witness);
-        sink.commit(position, last == null ? 0 : last.event.wallMs);
+        sink.commit(position, last != null ? last.event.wallMs : behind ? secondMs : 0);
     }
 
     private void read(Event event, List<Change> changes) {

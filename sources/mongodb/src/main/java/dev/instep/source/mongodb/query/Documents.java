@@ -10,6 +10,7 @@ import dev.instep.source.mongodb.server.ClusterTime;
 import dev.instep.source.mongodb.server.Commands;
 import dev.instep.source.mongodb.server.Deployment;
 import dev.instep.source.mongodb.server.Failures;
+import dev.instep.spi.RefusedException;
 import dev.instep.spi.row.Row;
 import dev.instep.spi.row.Table;
 import dev.instep.spi.source.Chunk;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a collection's documents at one moment, and only what a majority has: nothing read is ever rolled back. */
 public final class Documents {
+    private static final Pattern NESTED = Pattern.compile("\\{\"|\\[|Timestamp\\(");
     private static final BsonDocument BY_ID = new BsonDocument(Rows.ID_FIELD, ONE);
     private static final BsonInt32 ALL_THAT_FIT = new BsonInt32(Integer.MAX_VALUE);
 
@@ -104,6 +107,17 @@ public final class Documents {
             room[0] -= row.weight();
             return room[0] >= 0 && found.size() <= limit;
         });
+        if (found.size() < values.size()
+                && !columns.equals(selection.table().key())
+                && values.stream()
+                        .anyMatch(row -> columns.stream()
+                                .anyMatch(column ->
+                                        NESTED.matcher(row.text(column)).lookingAt()))) {
+            // The text of a nested value does not tell the types inside it, so not finding it proves nothing.
+            throw new RefusedException(
+                    "MongoDB cannot be searched by the text of this nested value.",
+                    "Read it once Redis holds the view.");
+        }
         return room[0] >= 0 && found.size() <= limit ? Optional.of(found) : Optional.empty();
     }
 
@@ -150,6 +164,7 @@ public final class Documents {
         BsonDocument filter = new BsonDocument();
         for (int column : columns) {
             boolean key = table.key().contains(column);
+
             IdKind kind = IdKind.of(table);
             List<BsonValue> readings = values.stream()
                     .flatMap(row -> key ? kind.ids(row.text(column)) : Readings.of(row, column))

@@ -8,6 +8,7 @@ import com.mongodb.MongoException;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.UnavailableException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
@@ -20,11 +21,14 @@ public final class Deployment implements AutoCloseable {
     private static final int WIRE_VERSION_6_0 = 17;
     private static final int LONGEST_OPLOG_SCAN_MINUTES = 60;
 
+    private static final long HURRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Endpoint endpoint;
     private final MongoClientSettings settings;
     private final Connection connection;
     private final boolean sharded;
     private final String name;
+    private volatile long hurriedUntilNanos = System.nanoTime();
 
     public Deployment(Endpoint endpoint, String pipeline) {
         this.endpoint = endpoint;
@@ -43,6 +47,15 @@ public final class Deployment implements AutoCloseable {
             greeting.refuseUnlessMemberOf(settings.getClusterSettings().getRequiredReplicaSetName(), endpoint);
             throw e;
         }
+    }
+
+    /** Someone is going to wait for the streams to reach the oplog's end, which may hold no event of theirs. */
+    public void hurry() {
+        hurriedUntilNanos = System.nanoTime() + HURRY_NANOS;
+    }
+
+    public boolean isHurried() {
+        return System.nanoTime() - hurriedUntilNanos < 0;
     }
 
     public Endpoint endpoint() {

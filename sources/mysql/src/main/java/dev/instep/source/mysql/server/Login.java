@@ -26,6 +26,7 @@ final class Login {
     private static final Set<Integer> BAD_ACCOUNT = Set.of(1045, 1130, 1251, 1698, 1820, 1862, 3118, 4151);
     private static final Set<Integer> BAD_DATABASE = Set.of(1044, 1049, 1102);
     private static final int TLS_REQUIRED = 3159;
+    private static final int PLUGIN_NOT_LOADED = 1524;
 
     static {
         // The driver would print each error that it throws, the expected ones too.
@@ -72,7 +73,8 @@ final class Login {
             return new RefusedException(
                     address + " takes only TLS connections.", "Add tls=true or tls_ca=FILE to the URL.");
         }
-        if (BAD_ACCOUNT.contains(code) || "28000".equals(error.getSQLState())) {
+        // The server answers an unknown user as if it had a random plug-in, which may be one that is not loaded.
+        if (BAD_ACCOUNT.contains(code) || code == PLUGIN_NOT_LOADED || "28000".equals(error.getSQLState())) {
             return new RefusedException(
                     address + " refused the log-in: " + reason,
                     "Correct the user and password in the URL, and add tls=true if the account requires TLS.");

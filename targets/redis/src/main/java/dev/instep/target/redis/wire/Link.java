@@ -35,6 +35,7 @@ public final class Link implements AutoCloseable {
     public static final Commands EXEC = Commands.of("EXEC");
 
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final long UNLIMITED = Long.MAX_VALUE;
 
     private final Host host;
     private final int timeoutMs;
@@ -43,6 +44,7 @@ public final class Link implements AutoCloseable {
     private final OutputStream out;
     private final RedisInputStream in;
     private volatile @Nullable String whyCut;
+    private long replyRoom = UNLIMITED;
 
     private Link(Host host, int timeoutMs, Socket socket, Socket channel) throws IOException {
         this.host = host;
@@ -110,12 +112,32 @@ public final class Link implements AutoCloseable {
     /** The next reply: null, a {@code Long}, a {@code byte[]}, a list of those, or an {@link ErrorReply}. */
     public @Nullable Object read() {
         try {
-            return Protocol.read(in);
+            Object reply = Protocol.read(in);
+            if (replyRoom != UNLIMITED && (replyRoom -= weight(reply)) < 0) {
+                cut("Redis at " + host + " sent more for one read than may be held at once.");
+                throw new UnavailableException(Objects.requireNonNull(whyCut));
+            }
+            return reply;
         } catch (JedisDataException e) {
             return errorOf(e);
         } catch (JedisConnectionException e) {
             throw lost(e);
         }
+    }
+
+    /** Cuts the link once the replies from now on pass this size, so that no reader can fill the heap. */
+    public void limitReplies(long bytes) {
+        replyRoom = bytes;
+    }
+
+    private static long weight(@Nullable Object reply) {
+        long bytes = reply instanceof byte[] text ? text.length : 0;
+        if (reply instanceof List<?> parts) {
+            for (Object part : parts) {
+                bytes += weight(part);
+            }
+        }
+        return bytes;
     }
 
     /** The reply to {@link #writeStep}. Of a transaction, that is its first error or else the list of its replies. */
