@@ -61,7 +61,7 @@ final class LogQueue {
 
     private boolean fits(Segment last, Segment rows) {
         return rows.changes.isEmpty()
-                || (last.changes.size() + rows.changes.size() <= tuning.batchRows()
+                || (last.entries + rows.entries <= tuning.batchRows()
                         && last.weight + rows.weight <= tuning.batchBytes());
     }
 

@@ -15,6 +15,9 @@ final class Segment {
     final List<Doubt> doubts = new ArrayList<>(0);
     long weight;
 
+    /** About how many entries the changes come to. */
+    long entries;
+
     /** The last commit in it; null for a piece that ends none. */
     @Nullable
     Position position;
@@ -61,5 +64,7 @@ final class Segment {
         weight += later.weight;
         later.changes.clear();
         later.weight = 0;
+        entries += later.entries;
+        later.entries = 0;
     }
 }

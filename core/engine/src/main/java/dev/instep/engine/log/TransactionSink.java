@@ -56,6 +56,7 @@ final class TransactionSink implements Edges.BoundedSink {
         }
         open.changes.add(change);
         open.weight += change.weight();
+        open.entries += Math.max(1, table.views().size());
     }
 
     private void count(Segment.Change change) {

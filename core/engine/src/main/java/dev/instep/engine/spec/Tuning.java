@@ -3,7 +3,7 @@ package dev.instep.engine.spec;
 /**
  * The engine's sizes and periods. Users do not set them; a simulation shrinks them to reach every limit.
  *
- * @param batchRows a batch takes no further transaction beyond this, so the target's other clients wait only briefly
+ * @param batchRows a batch takes no further transaction beyond this, a row counting once for each of its views, so the target's other clients wait only briefly
  * @param batchBytes the same, in the weight of rows
  * @param wholeRows a larger transaction is applied in pieces
  * @param wholeBytes the same, in the weight of rows

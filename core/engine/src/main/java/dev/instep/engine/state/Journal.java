@@ -67,6 +67,9 @@ public final class Journal {
     }
 
     public void commit(List<Writes> writes) {
+        if (manifest == null && !writes.isEmpty()) {
+            writer.stage(writes);
+        }
         writer.takeDamage().forEach(damage -> parts.forEach(part -> part.damaged(damage)));
         Map<String, String> fields = new HashMap<>(notes);
         List<Runnable> stored = new ArrayList<>(parts.size());

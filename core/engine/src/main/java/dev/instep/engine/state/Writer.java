@@ -32,6 +32,13 @@ public final class Writer {
         return target;
     }
 
+    /** Offers the entries of the commit that is about to be sent, if another is still in flight. */
+    void stage(List<Writes> next) {
+        if (inFlight != null) {
+            target.stage(next);
+        }
+    }
+
     /** Starts a commit; {@code stored} runs once the target has confirmed it. */
     public void send(Commit commit, Runnable stored) {
         target().send(commit);

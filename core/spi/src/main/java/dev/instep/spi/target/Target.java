@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * goes by the state that it finds.
  *
  * <p>Reads give suppliers, so that many can share a round trip: ask for all, then get each. Between {@link #send} and
- * {@link #confirm} nothing else is called but {@link #close}.
+ * {@link #confirm} nothing else is called but {@link #stage} and {@link #close}.
  */
 public interface Target extends AutoCloseable {
     /** Every problem with settings and privileges. Changes nothing. */
@@ -35,6 +35,13 @@ public interface Target extends AutoCloseable {
      * has any effect.
      */
     StoredState claim(String writer);
+
+    /**
+     * While a commit is in flight, offers the entries of the next, so that the store need not stand idle between the
+     * two. They have no effect yet. The next calls are {@link #confirm}, then {@link #send} with these entries and no
+     * manifest.
+     */
+    default void stage(List<Writes> next) {}
 
     /** Starts a commit and may return before it is done, so that the engine can prepare the next. */
     void send(Commit commit);

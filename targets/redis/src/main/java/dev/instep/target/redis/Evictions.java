@@ -55,11 +55,15 @@ final class Evictions {
         damaged &= state.manifest() != null;
     }
 
-    /** The commit, with the count if that is to be carried forward. Refuses it while Redis may evict any key. */
-    Commit accountFor(Commit commit) {
+    /** Refuses to go on while Redis may evict any key. */
+    void lookIfDue() {
         if (System.nanoTime() - lookedAtNanos > LOOK_EVERY_NANOS) {
             look();
         }
+    }
+
+    /** The commit, with the count if that is to be carried forward. */
+    Commit accountFor(Commit commit) {
         if (damaged || seen == stored) {
             return commit;
         }

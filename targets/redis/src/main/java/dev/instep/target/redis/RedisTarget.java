@@ -9,6 +9,7 @@ import dev.instep.spi.target.Space;
 import dev.instep.spi.target.StoredState;
 import dev.instep.spi.target.Target;
 import dev.instep.spi.target.Walk;
+import dev.instep.spi.target.Writes;
 import dev.instep.target.redis.commit.AtomicWriter;
 import dev.instep.target.redis.commit.ClusterWriter;
 import dev.instep.target.redis.commit.StateKeys;
@@ -37,6 +38,7 @@ final class RedisTarget implements Target {
     private final RedisMailbox mailbox;
     private final ServerCheck servers;
     private final Evictions evictions;
+    private boolean staged;
 
     RedisTarget(RedisUrl url, Topology topology, Keys keys) {
         this.topology = topology;
@@ -89,8 +91,18 @@ final class RedisTarget implements Target {
     }
 
     @Override
+    public void stage(List<Writes> next) {
+        staged = writer.stage(next);
+    }
+
+    @Override
     public void send(Commit commit) {
-        reads.settle();
+        if (!staged) {
+            reads.settle();
+            state.refreshClock();
+            evictions.lookIfDue();
+        }
+        staged = false;
         if (commit.manifest() != null) {
             state.register();
         }

@@ -83,6 +83,33 @@ public interface LeaseCases extends Store {
     }
 
     @Test
+    default void stagedEntriesTakeEffectWithTheirCommitAndOnlyUnderTheFence() {
+        Target former = writer();
+        Target next = open();
+        List<Writes> kept = everything("2").writes();
+        List<Writes> removals = kept.stream()
+                .map(writes -> new Writes(
+                        writes.space(),
+                        writes.entries().stream().map(entry -> entry.with(null)).toList()))
+                .toList();
+
+        former.send(new Commit(List.of(), Map.of("position", "1"), "owns"));
+        former.stage(kept);
+        former.confirm();
+        assertThat(walk(next, spaces(shapes()))).isEmpty();
+        former.send(new Commit(kept, Map.of("position", "2"), null));
+        former.stage(removals);
+        former.confirm();
+        next.claim("second");
+        assertThatThrownBy(() -> commit(former, new Commit(removals, Map.of("position", "3"), null)))
+                .isInstanceOfAny(takeoverFailures());
+
+        assertThat(next.state().fields()).isEqualTo(Map.of("position", "2"));
+        kept.forEach(writes ->
+                assertThat(next.values(writes.space(), writes.entries()).get()).doesNotContainNull());
+    }
+
+    @Test
     default void aFormerWriterStaysFencedAfterItsSuccessorReleases() {
         Target former = writer();
         Target next = open();

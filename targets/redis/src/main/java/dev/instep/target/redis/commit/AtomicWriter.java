@@ -4,6 +4,7 @@ import dev.instep.spi.target.Commit;
 import dev.instep.spi.target.Damage;
 import dev.instep.spi.target.FencedException;
 import dev.instep.spi.target.StoredState;
+import dev.instep.spi.target.Writes;
 import dev.instep.target.redis.entries.EntryWrites;
 import dev.instep.target.redis.entries.Keys;
 import dev.instep.target.redis.entries.Misfits;
@@ -27,9 +28,12 @@ public final class AtomicWriter implements Writer {
     private final SinglePrimary primary;
     private final Link link;
     private final Lease lease;
-    private final EntryWrites writes;
+
     private final Commands watch;
     private final Commands ending = new Commands();
+    private EntryWrites writes;
+    private EntryWrites nextWrites;
+    private @Nullable Commands staged;
     private @Nullable Commands inFlight;
     private @Nullable String whyFenced = Lease.NOT_HELD;
 
@@ -38,6 +42,7 @@ public final class AtomicWriter implements Writer {
         this.link = primary.link();
         this.lease = new Lease(keys, state);
         this.writes = new EntryWrites(keys, misfits, false, Commands.streamedTo(link));
+        this.nextWrites = new EntryWrites(keys, misfits, false, Commands.streamedTo(link));
         this.watch = lease.probe(new Commands().on(keys.state(), "WATCH", keys.manifest()));
     }
 
@@ -52,6 +57,16 @@ public final class AtomicWriter implements Writer {
         return state;
     }
 
+    /** Redis queues these while the last commit's replies are read. Only the EXEC has to wait for the fence. */
+    @Override
+    public boolean stage(List<Writes> next) {
+        if (inFlight != null) {
+            staged = begin(next);
+            link.flush();
+        }
+        return staged != null;
+    }
+
     @Override
     public void send(Commit commit) {
         if (whyFenced != null) {
@@ -60,21 +75,30 @@ public final class AtomicWriter implements Writer {
         lease.renew(ending.clear(), commit, Map.of());
         // Until the commit is confirmed, so that none can follow one that failed.
         whyFenced = Lease.NOT_HELD;
+        Commands entries = staged == null ? begin(commit.writes()) : staged;
+        staged = null;
+        link.write(ending);
+        link.write(Link.EXEC);
+        link.write(watch);
+        link.flush();
+        inFlight = entries;
+        EntryWrites spare = writes;
+        writes = nextWrites;
+        nextWrites = spare;
+    }
+
+    private Commands begin(List<Writes> next) {
         link.write(Link.MULTI);
         Commands entries = null;
         try {
-            entries = writes.encode(commit.writes());
+            entries = nextWrites.encode(next);
         } finally {
             if (entries == null) {
                 link.cut("A commit to Redis at " + link.host() + " broke off while it was being sent.");
             }
         }
         link.write(entries);
-        link.write(ending);
-        link.write(Link.EXEC);
-        link.write(watch);
-        link.flush();
-        inFlight = entries;
+        return entries;
     }
 
     @Override

@@ -48,8 +48,17 @@ public final class StateKeys {
 
     /** Redis's time, carried forward from a recent reading, so that a commit needs no round trip for it. */
     long estimatedClockMs() {
-        long elapsedMs = NANOSECONDS.toMillis(System.nanoTime() - clockAskedNanos);
-        return clockMs == 0 || elapsedMs > CLOCK_TRUSTED_MS ? clockMs() : clockMs + elapsedMs;
+        return clockMs == 0 ? clockMs() : clockMs + clockAgeMs();
+    }
+
+    public void refreshClock() {
+        if (clockMs == 0 || clockAgeMs() > CLOCK_TRUSTED_MS) {
+            clockMs();
+        }
+    }
+
+    private long clockAgeMs() {
+        return NANOSECONDS.toMillis(System.nanoTime() - clockAskedNanos);
     }
 
     public StoredState read() {
