@@ -28,6 +28,7 @@ public record Instep(String name, List<String> settings, String javaOptions, Una
     public static final String NAME = "Instep";
     public static final String WITHOUT_AUDIT = "Instep, audit: 0";
     public static final String WITH_CUSTOMERS = "Instep, with a set and a count by customer";
+    private static final String NEVER_AUDITED = "\"auditedAtMs\":0";
 
     public Instep(String name, List<String> settings, String javaOptions) {
         this(name, settings, javaOptions, UnaryOperator.identity());
@@ -53,9 +54,20 @@ public record Instep(String name, List<String> settings, String javaOptions, Una
         return Optional.of(() -> {
             try (Jedis client = job.redis().client()) {
                 state.forEach(saved -> client.restore(saved.key, saved.millisToLive, saved.dump));
+                makeAuditDue(client);
             }
             return run(file);
         });
+    }
+
+    /** A backlog ends long before a first audit would start, so the last one is dated far back. */
+    private static void makeAuditDue(Jedis client) {
+        String state = "instep:{instep}:state";
+        String work = client.hget(state, "work");
+        if (!work.contains(NEVER_AUDITED)) {
+            throw new KitException("The stored work has another form than expected: " + work);
+        }
+        client.hset(state, "work", work.replace(NEVER_AUDITED, "\"auditedAtMs\":1"));
     }
 
     @Override
