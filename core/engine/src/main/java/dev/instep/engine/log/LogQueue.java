@@ -94,7 +94,10 @@ final class LogQueue {
         }
         if (first != null) {
             weight -= first.weight;
-            notifyAll();
+            // A reader that is woken for every segment keeps taking a processor from the target.
+            if (weight <= tuning.queueBytes() / 2) {
+                notifyAll();
+            }
         }
         return first;
     }
