@@ -86,6 +86,8 @@ public abstract class EverySourceCases {
     void f05AChunkThatArrivesLateDoesNotUndoTheLog() {
         database.commit(Writers.items(20));
         database.commit(new Edit.Put(5, "east", 1, "read-by-the-load"), new Edit.Put(6, "east", 1, null));
+        // A change stream starts by repeating the last commit, and it is the scan's reply that must be held.
+        database.commit(new Edit.Put(7, "east", 1, null));
         FaultProxy proxy = scenario.proxySource();
         proxy.holdReplyWith("read-by-the-load");
         InstepProcess run = scenario.start();
