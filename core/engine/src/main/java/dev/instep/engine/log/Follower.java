@@ -49,6 +49,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
     private final LogReader reader;
     private final TransactionSink sink;
     private final Lag lag;
+    private final Position endAtStart;
     private Position applied;
     private Checkpoint.Beyond beyond;
     private Checkpoint.@Nullable Beyond savedBeyond;
@@ -75,6 +76,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
         this.applied = start.position();
         this.beyond = start.beyond();
         this.lag = new Lag(edges);
+        this.endAtStart = start.end();
         this.ahead = new AheadRows(tuning.aheadRows());
         List<FollowedTable> tables = blueprint.tables();
         for (FollowedTable table : tables) {
@@ -172,7 +174,8 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
 
     /** Whether the log leaves time for work that can wait. */
     public boolean isAtEase() {
-        return queue.isEmpty();
+        // A reader that is catching up may well be slower than the engine, which leaves the queue empty.
+        return queue.isEmpty() && applied.covers(endAtStart);
     }
 
     @Override
