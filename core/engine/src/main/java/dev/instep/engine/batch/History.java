@@ -7,9 +7,7 @@ import dev.instep.engine.view.RowState;
 import dev.instep.engine.view.Spaces;
 import dev.instep.engine.view.UnfitRowException;
 import dev.instep.engine.view.View;
-import dev.instep.spi.row.ByteSink;
 import dev.instep.spi.row.Row;
-import dev.instep.spi.row.RowBuilder;
 import dev.instep.spi.target.Entry;
 import dev.instep.spi.target.Event;
 import dev.instep.spi.target.Shape;
@@ -130,7 +128,7 @@ final class History extends ViewChanges {
         }
         if (row != null && !view.canPlace(row)) {
             // The row was gone before it could be read, and its delete is still to come.
-            return was == null ? null : was.with(content(row));
+            return was == null ? null : was.with(content(step, row));
         }
         List<Entry> entries = entries(state);
         return entries.isEmpty() ? null : entries.get(0);
@@ -146,8 +144,9 @@ final class History extends ViewChanges {
         Row before = again ? keyOf(step) : known;
         boolean stays = !again && was != null && was.equals(now);
         if (was != null && !stays) {
-            byte[] last =
-                    visible.shape() == Shape.STREAM ? content(wasElsewhere(step, was) ? keyOf(step) : before) : null;
+            byte[] last = visible.shape() == Shape.STREAM
+                    ? content(step, wasElsewhere(step, was) ? keyOf(step) : before)
+                    : null;
             append(out, was.with(last), new Event(Event.Operation.DELETE, before, step.committedAtMs));
         }
         if (now != null && !stays) {
@@ -170,13 +169,11 @@ final class History extends ViewChanges {
     }
 
     /** Of a row that the view cannot hold, its key. */
-    private byte[] content(Row row) {
+    private byte[] content(Step step, Row row) {
         try {
             return requireNonNull(view.content(row));
         } catch (UnfitRowException e) {
-            RowBuilder builder = new RowBuilder();
-            Row key = requireNonNull(RowId.of(view.table(), row, new ByteSink()).keyRow(view.table(), builder));
-            return requireNonNull(view.content(key));
+            return requireNonNull(view.content(keyOf(step)));
         }
     }
 

@@ -131,7 +131,9 @@ final class Brake implements Phase {
                 entries.removeIf(entry -> entry.value() == null && !keep.test(each.view()));
             }
             if (!entries.isEmpty()) {
-                kept.add(new ViewWrites(each.view(), new Writes(space, entries)));
+                kept.add(new ViewWrites(
+                        each.view(),
+                        new Writes(space, entries, List.of(), each.writes().takesOver())));
             }
         }
         return kept;

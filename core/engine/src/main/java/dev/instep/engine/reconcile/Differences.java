@@ -65,10 +65,11 @@ final class Differences {
                         entry -> entry.value() != null || space.shape().hasMembers()));
         List<Entry> sized = requireNonNull(bySizeKnown.get(true));
         Supplier<List<byte @Nullable []>> stored = sized.isEmpty() ? List::of : target.values(space, sized);
+        boolean rewrites = space.visible() && rewritten.test(planned.view());
         return () -> {
             List<Entry> differing = new ArrayList<>();
             BiConsumer<Entry, byte @Nullable []> compare = (entry, actual) -> {
-                if (differs(planned.view(), space, entry, actual)) {
+                if (differs(planned.view(), space, entry, actual, rewrites)) {
                     differing.add(entry);
                 }
             };
@@ -76,21 +77,19 @@ final class Differences {
             sized.forEach(entry -> compare.accept(entry, values.next()));
             StoredValues.forEach(target, space, requireNonNull(bySizeKnown.get(false)), compare);
             if (!differing.isEmpty()) {
-                differences.add(new ViewWrites(
-                        planned.view(),
-                        new Writes(space, differing, List.of(), space.visible() && rewritten.test(planned.view()))));
+                differences.add(new ViewWrites(planned.view(), new Writes(space, differing, List.of(), rewrites)));
             }
         };
     }
 
-    private boolean differs(View view, Space space, Entry wanted, byte @Nullable [] actual) {
+    private boolean differs(View view, Space space, Entry wanted, byte @Nullable [] actual, boolean rewrites) {
         if (wanted.value() != null && space.id().equals(view.spaces().aside().id())) {
             findings.add(view, Findings.Kind.SET_ASIDE, wanted);
         }
         boolean put = wanted.value() != null;
         if (same(space.shape(), put ? target.fingerprint(space, wanted) : null, actual)
                 || (actual == null && space.ttlMs() > 0)) {
-            boolean again = put && space.visible() && rewritten.test(view);
+            boolean again = put && rewrites;
             additions += again && actual == null ? 1 : 0;
             return again;
         }
