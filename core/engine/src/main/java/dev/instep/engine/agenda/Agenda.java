@@ -138,14 +138,17 @@ public final class Agenda implements Journal.Part {
         }
     }
 
-    /** The log is applied as far as it is known, so the markers that were put off are due where no pass is. */
+    /** The streams whose markers were put off, and now wait only for the log to catch up. */
+    public List<View> gapsAwaitingLog() {
+        return laterGaps.isEmpty()
+                ? List.of()
+                : laterGaps.stream().filter(view -> needs(view).isEmpty()).toList();
+    }
+
     public void caughtUp() {
-        if (!laterGaps.isEmpty()) {
-            List<View> ripe =
-                    laterGaps.stream().filter(view -> needs(view).isEmpty()).toList();
-            gaps.addAll(ripe);
-            laterGaps.removeAll(ripe);
-        }
+        List<View> ripe = gapsAwaitingLog();
+        gaps.addAll(ripe);
+        laterGaps.removeAll(ripe);
     }
 
     /** The streams that have missed changes, and do not say so yet. */

@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the log, a segment to a commit, and so holds the position from which every reconcile looks. */
 public final class Follower implements Vantage, Journal.Part, AutoCloseable {
-    private static final long FAR_BEHIND_MS = 60_000;
 
     private final Source source;
     private final Tables rows;
@@ -97,7 +96,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
         layouts.pass(applied);
         this.reflection = new Reflection(blueprint, start);
         this.applier = new Applier(blueprint, source, agenda, ahead, reflection, layouts, windows, tuning);
-        this.gaps = new Gaps(agenda, journal);
+        this.gaps = new Gaps(agenda, journal, this::catchUp);
         this.queue = new LogQueue(tuning, edges);
         this.sink = new TransactionSink(tables, queue, tuning, beyond, start.end());
         this.reader = SourceFailure.guard(() -> source.follow(
@@ -111,9 +110,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
 
     /** Applies the next segment, if one is waiting. */
     public boolean step() {
-        if (applied.covers(endAtStart) && lag.ms() < FAR_BEHIND_MS) {
-            agenda.caughtUp();
-        }
+
         if (gaps.step()) {
             return true;
         }

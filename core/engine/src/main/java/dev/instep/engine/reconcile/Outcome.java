@@ -28,9 +28,8 @@ final class Outcome {
 
     /** A key that a load finds may have an earlier definition's lifetime, or the one that an application gave it. */
     private static boolean mayHaveOtherLifetime(View view, Due due) {
-        return due.loading()
-                && (view.footprint().expiring()
-                        || (due.dirty() && view.footprint().hasKeys()));
+        return (due.loading() && view.footprint().expiring())
+                || (due.takesOver() && view.footprint().hasKeys());
     }
 
     boolean mends() {

@@ -30,6 +30,11 @@ public record Due(boolean loading, boolean dirty, boolean complete, String why, 
         return new Due(false, true, false, why);
     }
 
+    /** Whether keys that the view finds may be of another's making. */
+    public boolean takesOver() {
+        return loading && dirty;
+    }
+
     public Due and(Due later) {
         List<String> both =
                 Stream.concat(scope.stream(), later.scope.stream()).distinct().toList();

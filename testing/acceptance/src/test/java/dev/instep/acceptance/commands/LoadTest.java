@@ -12,10 +12,12 @@ import dev.instep.acceptance.harness.Writers;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.Wait;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.StreamEntryID;
 import tools.jackson.databind.JsonNode;
 
 /** The first load. */
@@ -109,6 +111,32 @@ class LoadTest extends MySqlScenarios {
             scenario.once().exits(0);
             assertThat(keys)
                     .allSatisfy(key -> assertThat(redis.ttl(key)).as(key).isEqualTo(-1));
+        }
+    }
+
+    @Test
+    void adoptedStreamsLoseTheirLifetimesAndForeignKeysKeepTheirs() {
+        open(MARIADB);
+        scenario.views("""
+            all: {from: item, as: stream, key: all, adopt: true}
+            each: {from: item, as: stream, key: "each:{id}", adopt: true}
+            """);
+        try (Jedis redis = scenario.redis().client()) {
+            List<String> streams = List.of("all", "each:1");
+            for (String key : streams) {
+                redis.xadd(key, StreamEntryID.NEW_ENTRY, Map.of("op", "earlier"));
+                redis.expire(key, 3600);
+            }
+            redis.set("each:999", "mine");
+            redis.expire("each:999", 3600);
+
+            scenario.once().exits(0);
+
+            assertThat(streams)
+                    .allSatisfy(key -> assertThat(redis.ttl(key)).as(key).isEqualTo(-1));
+            assertThat(streams)
+                    .allSatisfy(key -> assertThat(redis.xlen(key)).as(key).isEqualTo(2));
+            assertThat(redis.ttl("each:999")).isPositive();
         }
     }
 

@@ -163,6 +163,9 @@ public final class EntryWrites {
                         .argument(keep)
                         .argument(NEW_ID);
                 fields.forEach(commands::argument);
+                if (writes.takesOver()) {
+                    commands.command(PERSIST, 1).argument(key);
+                }
             }
         }
     }
