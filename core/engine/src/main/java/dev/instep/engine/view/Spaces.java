@@ -31,7 +31,9 @@ public record Spaces(@Nullable Space visible, Space ledger, Space givers, Space 
     private static final int ROWS_TO_A_BUCKET = 64;
     private static final int NUMBERS_TO_A_BUCKET = 8;
     private static final int SPREAD = 162_013;
-    private static final int NUMBERED_BUCKETS = 1 << 18;
+    /** A prime, since ids such as Snowflake's differ mostly in their high bits. */
+    private static final int NUMBERED_BUCKETS = 262_139;
+
     private static final int HASHED_BUCKETS = 1 << 16;
 
     /** The spaces that go with a view when it is removed. A table, topic or collection stays. */

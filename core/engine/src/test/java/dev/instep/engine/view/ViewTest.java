@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.instep.engine.key.RowId;
 import dev.instep.engine.spec.ViewKind;
 import dev.instep.engine.spec.ViewSpec;
 import dev.instep.spi.row.Cell;
@@ -14,6 +15,7 @@ import dev.instep.spi.row.RowBuilder;
 import dev.instep.spi.row.Table;
 import dev.instep.spi.target.Entry;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -120,5 +122,16 @@ class ViewTest {
                 .hasMessageContaining("Put {id} in the key");
         assertThatThrownBy(() -> view(ViewKind.JSON, "i:{nmae}", null, null))
                 .hasMessageContaining("Did you mean 'name'?");
+    }
+
+    @Test
+    void idsThatDifferInTheirHighBitsSpreadOverTheLedger() {
+        long buckets = LongStream.range(0, 10_000)
+                .mapToObj(millis -> new RowId(Long.toString(((400_000_000_000L + millis) << 22) | (7 << 12))
+                        .getBytes(UTF_8)))
+                .map(id -> new String(Spaces.ledgerPlace(id).key(), UTF_8))
+                .distinct()
+                .count();
+        assertThat(buckets).isGreaterThan(9000);
     }
 }
