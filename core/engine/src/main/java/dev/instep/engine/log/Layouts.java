@@ -5,7 +5,7 @@ import dev.instep.engine.support.Json;
 import dev.instep.engine.support.Texts;
 import dev.instep.engine.view.Blueprint;
 import dev.instep.engine.view.FollowedTable;
-import dev.instep.engine.view.Join;
+import dev.instep.spi.row.Table;
 import dev.instep.spi.source.Position;
 import dev.instep.spi.source.Source;
 import dev.instep.spi.source.Subscription;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The layout that each table's rows are logged in, and from where in the log it is known to hold.
@@ -60,12 +61,11 @@ public final class Layouts {
         return table.subscription(unknownUntil.get(table));
     }
 
-    /** Whether the table's rows are being applied from the log. */
+    /** Whether all changes to the table are being applied from the log, those that come by cascades and joins included. */
     boolean isKnown(FollowedTable table) {
-        Join join = table.join();
-        return join == null
-                ? (!doubted.contains(table) && !unknownUntil.containsKey(table))
-                : join.levels().stream().allMatch(level -> isKnown(level.table()));
+        return Stream.concat(doubted.stream(), unknownUntil.keySet().stream())
+                .noneMatch(unknown ->
+                        unknown.equals(table) || unknown.descendants().contains(table));
     }
 
     void doubt(FollowedTable table) {

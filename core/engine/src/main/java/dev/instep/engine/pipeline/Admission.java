@@ -5,6 +5,7 @@ import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.state.Due;
 import dev.instep.engine.state.Format;
 import dev.instep.engine.state.Manifest;
+import dev.instep.engine.state.Neighbour;
 import dev.instep.engine.support.SourceFailure;
 import dev.instep.engine.support.Texts;
 import dev.instep.engine.view.Blueprint;
@@ -67,6 +68,7 @@ public record Admission(
                     new Admission(blueprint, state, stored, new LinkedHashMap<>(), new ArrayList<>(servers));
             if (stored != null) {
                 admission.problems.addAll(mistakenIdentity(spec, stored, sourceMoved, blueprint.views()));
+                admission.problems.replaceAll(Admission::withRepair);
             }
             admission.planViews(spec, target, ownsKeys);
             // Keys that a twin wrote while they were being looked for are not strangers.
@@ -75,6 +77,15 @@ public record Admission(
                 return admission;
             }
         }
+    }
+
+    /** Only a pipeline that is running notes by itself that it has missed changes. */
+    private static Problem withRepair(Problem problem) {
+        return problem.unlogged()
+                ? Problem.unlogged(
+                        problem.cause(),
+                        problem.cure() + " A run that is still going then repairs the views; after any other, run 'instep verify --repair'.")
+                : problem;
     }
 
     /** Guards against two different pipelines under one name, each of which would remove the other's keys. */
@@ -108,9 +119,8 @@ public record Admission(
     static List<Problem> overlaps(Blueprint blueprint, Target target) {
         List<Problem> problems = new ArrayList<>();
         target.otherManifests()
-                .forEach((pipeline, json) -> Manifest.read(json)
-                        .ifPresent(other -> problems.addAll(
-                                Footprint.overlaps(blueprint.footprints(), pipeline, other.footprints()))));
+                .forEach((pipeline, json) -> problems.addAll(
+                        Footprint.overlaps(blueprint.footprints(), pipeline, Neighbour.footprints(json))));
         return problems;
     }
 

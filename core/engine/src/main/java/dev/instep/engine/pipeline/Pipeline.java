@@ -262,6 +262,7 @@ public final class Pipeline implements AutoCloseable {
             return database;
         });
         Admission admission = Admission.of(spec, database, store, sourceMoved, succession.ownsKeys());
+        admission.problems().stream().filter(Problem::unlogged).findFirst().ifPresent(this::forgetPosition);
         if (admission.problems().stream().anyMatch(Problem::fatal)) {
             // The link to the target is sound, so a writer keeps its lease and can say what is wrong.
             throw SourceFailure.of(new RefusedException(
@@ -302,6 +303,14 @@ public final class Pipeline implements AutoCloseable {
         succession.started();
         logLost = null;
         show(session.status());
+    }
+
+    /** Once the cause is cured, the log would seem to lead on from the position. */
+    private void forgetPosition(Problem unlogged) {
+        if (writer != null && Checkpoint.read(writer.target().state().fields()).isPresent()) {
+            writer.commitAlone(List.of(), Map.of(Checkpoint.POSITION, ""), null);
+        }
+        logLost = unlogged.cause();
     }
 
     /** Two pipelines that start together each pass the check. One of them sees the other here, before any key is written. */

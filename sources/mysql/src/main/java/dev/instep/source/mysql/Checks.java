@@ -1,14 +1,12 @@
 package dev.instep.source.mysql;
 
-import dev.instep.source.jdbc.Sql;
 import dev.instep.source.mysql.log.Binlog;
+import dev.instep.source.mysql.log.Replication;
 import dev.instep.source.mysql.schema.Catalog;
 import dev.instep.source.mysql.server.Server;
 import dev.instep.spi.Problem;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.row.Table;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,17 +32,14 @@ final class Checks {
                 "log_bin",
                 "binlog_format",
                 "binlog_row_image",
-                "log_slave_updates",
-                "log_replica_updates",
                 "binlog_row_value_options",
                 "binlog_order_commits",
-                "wsrep_on",
                 "server_id");
         require(settings, "binlog_format", "ROW", "so its log holds statements in place of rows");
         require(settings, "binlog_row_image", "FULL", "so its log leaves columns out");
         if ("ON".equals(settings.get("log_bin"))) {
             attempt(() -> checkFilters(tables));
-            attempt(() -> checkReplica(settings));
+            attempt(() -> new Replication(server, binlog).problem().ifPresent(problems::add));
             attempt(binlog::checkReadable);
             checkWarnings(settings);
         } else {
@@ -92,7 +87,7 @@ final class Checks {
                 .filter(schema -> status.onlyDatabases().isEmpty()
                         ? lists(status.ignoredDatabases(), schema)
                         : !lists(status.onlyDatabases(), schema))
-                .forEach(schema -> problems.add(Problem.error(
+                .forEach(schema -> problems.add(Problem.unlogged(
                         "The server does not log the database '" + schema + "': it has "
                                 + (status.onlyDatabases().isEmpty()
                                         ? "binlog_ignore_db=" + status.ignoredDatabases()
@@ -110,38 +105,6 @@ final class Checks {
     private boolean lists(String names, String schema) {
         return Stream.of(names.split(",", -1))
                 .anyMatch(server.facts().ignoresCase() ? schema::equalsIgnoreCase : schema::equals);
-    }
-
-    private void checkReplica(Map<String, String> settings) {
-        String name = settings.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
-        // A Galera node is a replica of its peers.
-        if ("OFF".equals(settings.get(name))
-                && ("ON".equals(settings.get("wsrep_on")) || server.pool().use(this::isReplica))) {
-            problems.add(Problem.error(
-                    "The server is a replica with " + name + "=OFF, so its log lacks the changes that it replicates.",
-                    "Put " + name + "=ON in " + binlog.hosting().settings()
-                            + " and restart it, or follow the primary."));
-        }
-    }
-
-    private boolean isReplica(Connection connection) throws SQLException {
-        if (server.facts().mariaDb()) {
-            // SHOW SLAVE STATUS would take one more privilege.
-            return Sql.rows(connection, "SHOW GLOBAL STATUS LIKE 'Slaves_running'").stream()
-                            .anyMatch(row -> !row.get(1).equals("0"))
-                    || Sql.value(connection, "SELECT @@read_only AND @@gtid_slave_pos <> ''")
-                            .equals("1");
-        }
-        try {
-            return !Sql.rows(
-                            connection, server.facts().version() < 80_022 ? "SHOW SLAVE STATUS" : "SHOW REPLICA STATUS")
-                    .isEmpty();
-        } catch (SQLException e) {
-            if (Server.isDenied(e)) {
-                throw Binlog.lacks(server, "REPLICATION CLIENT");
-            }
-            throw e;
-        }
     }
 
     private void checkWarnings(Map<String, String> settings) {

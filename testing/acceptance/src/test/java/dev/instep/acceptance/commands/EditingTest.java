@@ -89,8 +89,14 @@ class EditingTest extends MySqlScenarios {
 
         scenario.settings("name: second").views("other: {from: item, as: count, key: \"item:{qty}\", adopt: true}");
         scenario.once().exits(2, "same keys as the view 'item' of the pipeline 'instep'");
-
         scenario.assertEqual();
+
+        // A neighbour that a later release runs is in no pipeline's way, and keeps its keys.
+        scenario.redis().call(redis -> redis.set("instep:{instep}:manifest", """
+        {"format":9,"views":[{"name":"later","kind":"LATER","literals":["later:",""],"placeholders":["LATER"]}],"retired":[]}"""));
+        scenario.views("other: {from: item, key: \"later:{id}\"}");
+        scenario.once().exits(2, "same keys as the view 'later' of the pipeline 'instep'");
+        scenario.views("other: {from: item, key: \"other:{id}\"}").once().exits(0);
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.instep.kit.MySqlDatabase;
 import dev.instep.kit.MySqlServer.Flavour;
 import dev.instep.kit.Sql;
 import dev.instep.kit.Wait;
+import java.util.Collections;
 import java.util.List;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
@@ -101,6 +102,24 @@ class CascadeTest extends MySqlScenarios {
 
         Log.assertNoRepair(scenario.follow());
         Log.assertNoRepair(run);
+    }
+
+    @Test
+    void f17ACascadeIsNotMissedWhileItsAlteredParentIsPassedOver() {
+        open(MYSQL_84);
+        database.execute(SHOPS, FILL_SHOPS, ITEM_TO_SHOP + "ON DELETE SET NULL");
+        InstepProcess run = scenario.load();
+
+        run.pause();
+        database.execute("ALTER TABLE shop ADD opened DATE");
+        // So long a backlog that the repair reads the items before the log reaches the last of these.
+        database.execute(
+                Collections.nCopies(1000, "UPDATE item SET qty = qty + 1").toArray(String[]::new));
+        database.execute("DELETE FROM shop WHERE name = 'east'");
+
+        run.resume();
+
+        scenario.assertEqualAfterWait();
     }
 
     /** Only the server knows which spellings its collation takes for the parent's, so this one may cost a repair. */

@@ -117,6 +117,35 @@ class LostLogTest extends MySqlScenarios {
         assertThat(run.output()).contains(Log.REPAIRING);
     }
 
+    @Test
+    void writesThatTheLogLackedWhileItWasRefusedAreRepaired() {
+        String replicatesUnlogged = "--skip-log-slave-updates";
+        openAlone(MARIADB, replicatesUnlogged);
+        MySqlServer server = database.server();
+        InstepProcess run = scenario.load();
+
+        server.restartWith("--skip-log-bin");
+        run.awaitLine("log_bin=OFF");
+        database.execute("DELETE FROM item WHERE id < 10");
+        // Another process must know of it too.
+        assertThat(run.terminate()).isZero();
+        scenario.once().exits(2, "log_bin=OFF", "verify --repair");
+        server.restartWith(replicatesUnlogged);
+        run = scenario.load();
+        assertThat(run.output()).contains(Log.REPAIRING);
+
+        // A switchover makes it a replica, and leaves Instep's connection open.
+        MySqlServer promoted = replicaOf(server);
+        promoted.awaitCaughtUpWith(server);
+        promoted.execute("STOP REPLICA");
+        server.replicateFrom(promoted);
+        promoted.execute("DELETE FROM " + database.details().name() + ".item WHERE id BETWEEN 10 AND 19");
+        server.awaitCaughtUpWith(promoted);
+        run.awaitLine("log_slave_updates=OFF");
+        server.execute("STOP REPLICA");
+        scenario.awaitEqual();
+    }
+
     private MySqlServer replicaOf(MySqlServer primary, String... options) {
         MySqlServer replica = scenario.own(MySqlServer.start(primary.flavour(), options));
         replica.replicateFrom(primary);

@@ -39,7 +39,7 @@ public final class Binlog {
     }
 
     public Problem turnedOff() {
-        return Problem.error("The server has log_bin=OFF, so it keeps no log of changes.", hosting.turnLogOn());
+        return Problem.unlogged("The server has log_bin=OFF, so it keeps no log of changes.", hosting.turnLogOn());
     }
 
     public Hosting hosting() {

@@ -76,6 +76,7 @@ public final class BinlogReader implements LogReader {
         String nextFile = "";
         boolean inFile = from.fileOn(server.facts().identity()) != null;
         int heartbeats = 0;
+        Replication replication = null;
         while (!closed) {
             Event event = Resumption.next(dump);
             switch (event.type()) {
@@ -100,6 +101,10 @@ public final class BinlogReader implements LogReader {
                     transactions.idle();
                     if (++heartbeats % HEARTBEATS_BETWEEN_CHECKS == 0) {
                         requireStillThere(place);
+                        replication = replication == null ? new Replication(server, binlog) : replication;
+                        replication.problem().ifPresent(problem -> {
+                            throw new LogLostException(problem.cause());
+                        });
                     }
                 }
                 default -> {
