@@ -85,7 +85,7 @@ public final class PipelineFile {
         Optional<Setting> targetUrl = section.required("target", "redis://HOST:6379");
         Endpoint target = url(targetUrl);
         SettingsReader reader = new SettingsReader(section, folder, source, target);
-        int audit = reader.audit();
+
         int loadRate = section.optional("load_rate")
                 .map(rate -> rate.whole(1, "a whole number of rows a second, from 1; leave it out for no limit"))
                 .orElse(0);
@@ -93,18 +93,20 @@ public final class PipelineFile {
                 section.optional("memory_limit").map(Setting::share).orElse(PipelineSpec.DEFAULT_MEMORY_LIMIT);
         Settings settings = reader.read();
         List<ViewSpec> views = List.of();
+        Traits.Holds holds = null;
         if (source != null && source.scheme().equals(PipelineSpec.HUB_SCHEME)) {
             section.refuse("views", "A hub takes no 'views': each site declares its own.", "Remove it.");
         } else {
-            Traits.Holds holds = target == null
+            holds = target == null
                     ? Traits.Holds.KEYS
                     : document.faults().at(targetUrl.orElseThrow().key(), () -> Links.holds(target));
-            views = section.required("views", "{user: {from: users, key: \"user:{id}\"}}")
-                    .filter(unused -> holds != null)
-                    .map(setting -> views(setting, requireNonNull(holds)))
-                    .orElse(List.of());
+            Optional<Setting> declared = section.required("views", "{user: {from: users, key: \"user:{id}\"}}");
+            if (holds != null && declared.isPresent()) {
+                views = reader.withReadings(views(declared.get(), holds), settings);
+            }
             reader.refuseEmbeds(views);
         }
+        int audit = reader.audit(holds);
         return name == null || source == null || target == null
                 ? Optional.empty()
                 : Optional.of(new PipelineSpec(name, source, target, audit, loadRate, memoryLimit, views, settings));

@@ -5,6 +5,7 @@ import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.spec.ViewSpec;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.Settings;
+import dev.instep.spi.target.Traits;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -139,16 +140,28 @@ record SettingsReader(
         }
     }
 
-    /** The audit's rate. Topics lag behind their origin by an unknown time, which an audit would take for damage. */
-    int audit() {
+    /** Views of topics depend on how those are read, so editing that repairs them. */
+    List<ViewSpec> withReadings(List<ViewSpec> views, Settings settings) {
+        return is(source, KAFKA)
+                ? views.stream()
+                        .map(view -> view.readBy(settings.reading(view.from())))
+                        .toList()
+                : views;
+    }
+
+    /** The audit's rate. Topics are audited against their origin, by a second reader of the target. */
+    int audit(Traits.@Nullable Holds holds) {
         Optional<Setting> setting = pipeline.optional("audit");
+        boolean possible = !is(source, KAFKA)
+                || (pipeline.optional("origin").isPresent()
+                        && (holds == Traits.Holds.KEYS || holds == Traits.Holds.TABLES));
         int rate = setting.map(each -> each.whole(0, "a whole number of rows a second, or 0 for no audit"))
-                .orElse(is(source, KAFKA) ? 0 : PipelineSpec.DEFAULT_AUDIT_RATE);
-        if (rate > 0 && is(source, KAFKA)) {
+                .orElse(possible ? PipelineSpec.DEFAULT_AUDIT_RATE : 0);
+        if (rate > 0 && !possible) {
             setting.orElseThrow()
                     .fault(
-                            "A pipeline with a kafka:// source has no audit: it could not tell damage from changes that are on their way to the topics.",
-                            "Remove 'audit', and run 'instep verify' while the origin is quiet.");
+                            "A pipeline with a kafka:// source has no audit unless it has an 'origin', and Redis or tables as its target.",
+                            "Remove 'audit', and run 'instep verify' while the topics are quiet.");
         }
         return rate;
     }

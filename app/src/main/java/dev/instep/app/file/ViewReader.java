@@ -99,7 +99,8 @@ final class ViewReader {
                 optional("deletes")
                         .map(deletes -> deletes.oneOf(List.of("apply", "keep"), word -> word))
                         .filter("keep"::equals)
-                        .isPresent());
+                        .isPresent(),
+                "");
     }
 
     private String key() {

@@ -82,7 +82,8 @@ public final class Suggester {
                 0,
                 embeds,
                 null,
-                false);
+                false,
+                "");
     }
 
     private Suggestion suggest(String name) {

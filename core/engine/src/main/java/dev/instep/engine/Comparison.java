@@ -1,13 +1,8 @@
 package dev.instep.engine;
 
-import dev.instep.engine.agenda.Progress;
-import dev.instep.engine.join.Tables;
 import dev.instep.engine.pipeline.Admission;
-import dev.instep.engine.reconcile.Pace;
 import dev.instep.engine.reconcile.Pass;
-import dev.instep.engine.reconcile.Rate;
 import dev.instep.engine.reconcile.Request;
-import dev.instep.engine.reconcile.StillVantage;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.state.Arrival;
 import dev.instep.engine.state.Checkpoint;
@@ -19,8 +14,6 @@ import dev.instep.engine.status.Purpose;
 import dev.instep.engine.status.Report;
 import dev.instep.engine.support.Json;
 import dev.instep.engine.support.Threads;
-import dev.instep.engine.view.Blueprint;
-import dev.instep.engine.view.Footprint;
 import dev.instep.engine.view.View;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
@@ -31,7 +24,6 @@ import dev.instep.spi.target.StoredState;
 import dev.instep.spi.target.Target;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -127,6 +119,12 @@ final class Comparison {
         }
     }
 
+    /** Never does the work itself. */
+    void runInWriter() {
+        askWriter();
+        target.mailbox().withdraw(id);
+    }
+
     /** Returns without a report if the writer goes away. */
     private void askWriter() {
         long workingAtMs = threads.nowMs();
@@ -200,49 +198,32 @@ final class Comparison {
 
     private void compareAlone(StoredState before) {
         try (Source source = links.source().get()) {
-            Blueprint blueprint = Blueprint.compile(spec.views(), source);
-            RefusedException.throwIfFatal(blueprint.problems());
-            blueprint.limitTo(target);
-            List<Footprint> stored =
-                    Manifest.read(before.manifest()).map(Manifest::views).orElse(List.of());
-            stored.forEach(earlier ->
-                    Optional.ofNullable(blueprint.view(earlier.id())).ifPresent(view -> view.succeed(earlier)));
-            List<View> views = request.views(blueprint);
-            long rows = views.stream()
-                    .map(View::table)
-                    .distinct()
-                    .mapToLong(new Tables(blueprint, source)::estimateRows)
-                    .sum();
-            Pace pace = new Pace(new Rate(spec.loadRate(), threads), Double.POSITIVE_INFINITY, links.tuning(), threads);
-            Pass pass = new Pass(
-                    Progress.checking(views, "asked for"),
-                    false,
-                    blueprint,
-                    new StillVantage(blueprint, source, target, threads),
-                    pace);
-            while (!pass.done()) {
-                threads.idle(pass.step() ? 0 : Math.max(0, Math.min(PROGRESS_MS, pass.wakeAtMs() - threads.nowMs())));
-                tell(() -> new PipelineStatus(
-                        spec.name(),
-                        PipelineStatus.State.STOPPED,
-                        null,
-                        null,
-                        null,
-                        0,
-                        0,
-                        0,
-                        0,
-                        0,
-                        List.of(),
-                        List.of(pass.status(Purpose.VERIFY, rows)),
-                        Map.of(),
-                        History.NONE));
-            }
+            StillComparison comparison = new StillComparison(spec, source, target, links.tuning(), threads);
+            List<View> views = request.views(comparison.blueprint());
+            long rows = comparison.estimateRows(views);
+            Pass done = comparison.run(
+                    views,
+                    spec.loadRate(),
+                    pass -> tell(() -> new PipelineStatus(
+                            spec.name(),
+                            PipelineStatus.State.STOPPED,
+                            null,
+                            null,
+                            null,
+                            0,
+                            0,
+                            0,
+                            0,
+                            0,
+                            List.of(),
+                            List.of(pass.status(Purpose.VERIFY, rows)),
+                            Map.of(),
+                            History.NONE)));
             // A writer that started meanwhile would have made false alarms.
             StoredState after = target.state();
             if (after.fields().equals(before.fields())
                     && !Freshness.hasWriter(after, links.tuning().leaseMs())) {
-                report = pass.findings().report(spec.name(), false, views);
+                report = done.findings().report(spec.name(), false, views);
             }
         }
     }

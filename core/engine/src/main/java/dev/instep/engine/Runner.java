@@ -66,9 +66,12 @@ public final class Runner {
      */
     public void run() {
         pipeline.shareThrough(partner);
+        OriginAudit audit = new OriginAudit(spec, links, pipeline);
         try (threads;
                 pipeline;
-                partner) {
+                partner;
+                audit) {
+            audit.start();
             String told = null;
             while (!stopped) {
                 long idleMs = step();

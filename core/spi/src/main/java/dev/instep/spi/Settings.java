@@ -1,8 +1,10 @@
 package dev.instep.spi;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,20 @@ public record Settings(
         Map<String, Topic> topics,
         @Nullable Endpoint consumerState) {
     public static final Settings NONE = new Settings(null, null, List.of(), null, Map.of(), null);
+
+    /** Stands for the settings that decide which rows a topic gives. */
+    public String reading(String from) {
+        Topic topic = topics.getOrDefault(from, Topic.USUAL);
+        return Arrays.asList(
+                        origin == null ? null : List.of(origin.hosts(), origin.path()),
+                        topic.format,
+                        topic.primaryKey,
+                        topic.deleteWhen,
+                        topic.topic,
+                        topic.table,
+                        new TreeMap<>(topic.columns))
+                .toString();
+    }
 
     /**
      * How to read a topic.

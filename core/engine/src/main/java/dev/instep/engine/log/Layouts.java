@@ -28,6 +28,7 @@ public final class Layouts {
     private final Map<FollowedTable, String> digests = new LinkedHashMap<>();
     private final Map<FollowedTable, Position> unknownUntil = new LinkedHashMap<>();
     private final List<FollowedTable> renewed = new ArrayList<>();
+    private final List<Table> uncertain = new ArrayList<>();
     private final Set<FollowedTable> doubted = new HashSet<>();
     private boolean changed = true;
 
@@ -43,8 +44,10 @@ public final class Layouts {
             Checkpoint.Layout known = stored.get(table.name());
             if (known == null || !known.digest().equals(digest)) {
                 renewed.add(table);
+                uncertain.add(table.table());
                 unknownUntil.put(table, end);
             } else if (known.doubted()) {
+                uncertain.add(table.table());
                 unknownUntil.put(table, end);
             } else if (known.from() != null) {
                 unknownUntil.put(table, source.position(known.from()));
@@ -55,6 +58,11 @@ public final class Layouts {
     /** The tables whose layout is new to the pipeline. */
     public List<FollowedTable> renewed() {
         return renewed;
+    }
+
+    /** Those, and the ones whose layout was in doubt. */
+    public List<Table> uncertain() {
+        return uncertain;
     }
 
     Subscription subscription(FollowedTable table) {

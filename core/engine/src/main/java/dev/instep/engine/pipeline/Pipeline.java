@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,6 +52,7 @@ public final class Pipeline implements AutoCloseable {
     private final Trouble trouble;
     private final Mirror mirror;
     private final Chronicle chronicle = new Chronicle();
+    private final AtomicReference<Chronicle.@Nullable Account> audited = new AtomicReference<>();
     private Crew crew = Crew.NONE;
     private @Nullable Identity identity;
     private @Nullable Target target;
@@ -103,7 +105,16 @@ public final class Pipeline implements AutoCloseable {
         return surviving(() -> Math.max(0, advance()), 0L);
     }
 
+    /** Takes the result of an audit that was made elsewhere. Callable from any thread. */
+    public void audited(Chronicle.Account audit) {
+        audited.set(audit);
+    }
+
     private long advance() {
+        Chronicle.Account audit = audited.getAndSet(null);
+        if (audit != null) {
+            chronicle.ended(audit, edges.nowMs());
+        }
         if (session != null) {
             return work(session);
         }
@@ -171,7 +182,7 @@ public final class Pipeline implements AutoCloseable {
                 && current.isSettled()
                 && coordinator.wantsRound()) {
             current.save();
-            if (coordinator.open(current.status(), current.mirrored())) {
+            if (coordinator.open(current.status(), chronicle, current.mirrored())) {
                 dropSession();
             }
             return 0;

@@ -107,7 +107,7 @@ final class Reporter {
                 earlier.changes() + follower.changes(),
                 rate,
                 earlier.mended() + reconciler.mended(),
-                agenda.auditedAtMs(),
+                Math.max(agenda.auditedAtMs(), earlier.chronicle().auditedAtMs()),
                 views,
                 passes,
                 gauges,

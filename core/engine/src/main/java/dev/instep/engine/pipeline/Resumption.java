@@ -68,7 +68,7 @@ record Resumption(Start start, Checkpoint.Work work, Map<View, Due> fresh, List<
         fresh.putAll(admission.due());
         return new Resumption(
                 new Start(
-                        position,
+                        source.renew(position, layouts.uncertain()),
                         usable == null ? position : source.position(usable.reflected()),
                         usable == null ? Checkpoint.Beyond.NOTHING : usable.beyond(),
                         end,

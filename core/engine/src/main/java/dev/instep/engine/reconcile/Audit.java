@@ -59,7 +59,11 @@ final class Audit {
 
     boolean step() {
         Progress progress = agenda.audit();
-        if (spec.auditRate() == 0 || (progress == null && edges.nowMs() < dueAtMs) || !follower.isAtEase()) {
+        // Only a log that covers what a read saw makes one look enough.
+        if (spec.auditRate() == 0
+                || spec.hasOrigin()
+                || (progress == null && edges.nowMs() < dueAtMs)
+                || !follower.isAtEase()) {
             return false;
         }
         if (current == null) {

@@ -8,12 +8,14 @@ import dev.instep.engine.support.Texts;
 import dev.instep.engine.view.View;
 import dev.instep.spi.target.Entry;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Counts the differences that a pass finds. */
@@ -25,6 +27,7 @@ public final class Findings {
 
     private final Map<View, Tally> tallies = new LinkedHashMap<>();
     private int remembered;
+    private int marked;
 
     enum Kind {
         MISSING,
@@ -39,6 +42,7 @@ public final class Findings {
         final Map<Kind, Long> counts = new EnumMap<>(Kind.class);
         final List<String> examples = new ArrayList<>();
         final Set<Entry> seen = new HashSet<>();
+        final Set<Integer> marks = new HashSet<>();
         long rows;
 
         long count(Kind kind) {
@@ -61,12 +65,21 @@ public final class Findings {
                 remembered++;
             }
         }
+        if (kind != Kind.FOREIGN && kind != Kind.SET_ASIDE && marked < MAX_REMEMBERED) {
+            tally.marks.add(Objects.hash(kind, place, Arrays.hashCode(place.value())));
+            marked++;
+        }
         if (tally.counts.merge(kind, 1L, Long::sum) <= MAX_EXAMPLES && kind != Kind.STATE) {
             tally.examples.add(
                     kind == Kind.SET_ASIDE
                             ? "set aside: " + new String(requireNonNull(place.value()), UTF_8)
                             : example(kind, place));
         }
+    }
+
+    /** A hash of each of the first differences in a view: of its place, and of what belongs there. */
+    public Set<Integer> marks(View view) {
+        return tally(view).marks;
     }
 
     private static String example(Kind kind, Entry place) {

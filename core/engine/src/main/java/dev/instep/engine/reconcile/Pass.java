@@ -94,6 +94,10 @@ public final class Pass {
         return outcome.findings();
     }
 
+    public long rows() {
+        return progress.rows();
+    }
+
     Progress progress() {
         return progress;
     }

@@ -6,6 +6,7 @@ import dev.instep.engine.spec.Tuning;
 import dev.instep.engine.state.Checkpoint;
 import dev.instep.engine.state.Journal;
 import dev.instep.engine.state.Writer;
+import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.support.Edges;
 import dev.instep.engine.support.Json;
@@ -109,7 +110,7 @@ public final class Coordinator {
      * @param last the status of the session, which has stored all its progress and must then commit no more
      * @param mirror is told of each position that is stored during the round
      */
-    public boolean open(PipelineStatus last, Journal.Part mirror) {
+    public boolean open(PipelineStatus last, Chronicle chronicle, Journal.Part mirror) {
         Target target = writer.target();
         Checkpoint checkpoint = Checkpoint.read(target.state().fields()).orElse(null);
         if (checkpoint == null
@@ -126,7 +127,7 @@ public final class Coordinator {
         shared = listed;
         position = checkpoint.position();
         status = last;
-        tally = new Tally(last, shared, tuning.leaseMs(), target.clockMs());
+        tally = new Tally(last, chronicle, shared, tuning.leaseMs(), target.clockMs());
         writer.commitAlone(List.of(), Map.of(Round.FIELD, Json.write(new Round(true, shared))), null);
         crew.invite(new Crew.Invitation(group, true));
         LOG.info("{}: sharing {} partitions with other runs", last.name(), shared.size());

@@ -1,5 +1,6 @@
 package dev.instep.engine.share;
 
+import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.status.PipelineStatus;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +16,7 @@ final class Tally {
     private static final String RUNS = "sharing_runs";
 
     private final PipelineStatus atStart;
+    private final Chronicle chronicle;
     private final List<String> partitions;
     private final long leaseMs;
     private final Map<String, Long> attendedAtMs = new TreeMap<>();
@@ -22,8 +24,9 @@ final class Tally {
     private long unattendedMs;
 
     /** Starts at a time of the target's clock, from the last status of the lease holder's own session. */
-    Tally(PipelineStatus atStart, List<String> partitions, long leaseMs, long nowMs) {
+    Tally(PipelineStatus atStart, Chronicle chronicle, List<String> partitions, long leaseMs, long nowMs) {
         this.atStart = atStart;
+        this.chronicle = chronicle;
         this.partitions = partitions;
         this.leaseMs = leaseMs;
         partitions.forEach(partition -> attendedAtMs.put(partition, nowMs));
@@ -61,11 +64,11 @@ final class Tally {
                 atStart.changes() + changes,
                 live.stream().mapToLong(PipelineStatus::changesPerSecond).sum(),
                 atStart.repaired(),
-                atStart.auditedAtMs(),
+                Math.max(atStart.auditedAtMs(), chronicle.auditedAtMs()),
                 atStart.views().stream().map(view -> worst(view, live)).toList(),
                 List.of(),
                 gauges,
-                atStart.history());
+                chronicle.history());
     }
 
     /** Each member that knows of rows set aside counts those of all. */

@@ -37,6 +37,11 @@ public record PipelineSpec(
         this(name, source, target, auditRate, loadRate, memoryLimit, views, Settings.NONE);
     }
 
+    /** Whether its log is topics that trail a database. */
+    public boolean hasOrigin() {
+        return settings.origin() != null;
+    }
+
     /** Whether it takes in the changes of remote sites, and so has no views of its own. */
     public boolean isHub() {
         return source.scheme().equals(HUB_SCHEME);

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param of the column that a sum adds up
  * @param keep how many entries a stream holds
  * @param ttlMs 0 if keys do not expire
+ * @param reading stands for the settings by which its source makes rows of a log; empty where there are none
  */
 public record ViewSpec(
         String name,
@@ -29,7 +30,8 @@ public record ViewSpec(
         long ttlMs,
         List<Embed> embeds,
         Outlet.@Nullable Operation operation,
-        boolean keepsDeleted) {
+        boolean keepsDeleted,
+        String reading) {
     public static final int DEFAULT_KEEP = 100_000;
 
     /** A column, and the name that it goes by in the view. */
@@ -46,11 +48,31 @@ public record ViewSpec(
             List<Output> columns,
             @Nullable String where,
             boolean adopt) {
-        this(name, from, kind, key, member, score, columns, where, adopt, null, 0, 0, List.of(), null, false);
+        this(name, from, kind, key, member, score, columns, where, adopt, null, 0, 0, List.of(), null, false, "");
     }
 
     /** The settings that decide what the entries hold, and not where they go. */
     public List<@Nullable Object> contents() {
-        return Arrays.asList(score, columns, where, of, ttlMs, embeds, operation, keepsDeleted);
+        return Arrays.asList(score, columns, where, of, ttlMs, embeds, operation, keepsDeleted, reading);
+    }
+
+    public ViewSpec readBy(String settings) {
+        return new ViewSpec(
+                name,
+                from,
+                kind,
+                key,
+                member,
+                score,
+                columns,
+                where,
+                adopt,
+                of,
+                keep,
+                ttlMs,
+                embeds,
+                operation,
+                keepsDeleted,
+                settings);
     }
 }

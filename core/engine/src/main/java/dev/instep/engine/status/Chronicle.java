@@ -20,6 +20,7 @@ public final class Chronicle {
     private long retries;
     private long loads;
     private long repairs;
+    private long auditedAtMs;
     private @Nullable Failure lastError;
     private @Nullable PassResult verified;
     private @Nullable PassResult found;
@@ -63,6 +64,7 @@ public final class Chronicle {
     /** Takes over the results of the last writer. */
     public void resume(History stored) {
         verified = stored.verified();
+        auditedAtMs = verified != null && verified.purpose() == Purpose.AUDIT ? verified.atMs() : auditedAtMs;
         found = stored.found();
         healed = stored.healed();
         unmended.clear();
@@ -94,7 +96,9 @@ public final class Chronicle {
         if (pass.whole()) {
             verified = result;
         }
-        if (pass.purpose() == Purpose.LOAD) {
+        if (pass.purpose() == Purpose.AUDIT) {
+            auditedAtMs = nowMs;
+        } else if (pass.purpose() == Purpose.LOAD) {
             loads++;
             healed = result;
         } else if (pass.purpose() == Purpose.REPAIR || pass.purpose() == Purpose.MEND) {
@@ -114,6 +118,11 @@ public final class Chronicle {
     public void metAndEnded(Account pass, long nowMs) {
         met(pass, nowMs);
         ended(pass, nowMs);
+    }
+
+    /** When an audit last ended; 0 if none is known to have. */
+    public long auditedAtMs() {
+        return auditedAtMs;
     }
 
     public History history() {

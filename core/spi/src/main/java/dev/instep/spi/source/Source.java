@@ -96,6 +96,14 @@ public interface Source extends AutoCloseable {
         return resume == null ? end() : resume;
     }
 
+    /**
+     * The position to follow from, now that these tables may have a new layout and are to be reconciled. A log that can still
+     * bring changes in their old layouts notes that in it.
+     */
+    default Position renew(Position from, List<Table> tables) {
+        return from;
+    }
+
     /** A reader of the commits after {@code from}. Makes no connection until it reads. */
     LogReader follow(Position from, List<Subscription> subscriptions);
 

@@ -185,6 +185,22 @@ class EventsTest {
     }
 
     @Test
+    void adoptingATopicThatIsNotCompactedWarnsOfTheDeletesThatItCannotSend() throws Exception {
+        try (MySqlDatabase database = mysql("CREATE TABLE item (id INT PRIMARY KEY)");
+                TopicPipeline pipeline =
+                        new TopicPipeline(database.url(), "$.all: {from: item, as: events, adopt: true}");
+                KafkaProducer<String, String> earlier = pipeline.kafka.producer()) {
+            pipeline.kafka.createTopic(pipeline.topic("all"), 1, Map.of("cleanup.policy", "delete"));
+            assertThat(pipeline.controls().check(false).toString()).doesNotContain("no delete");
+
+            earlier.send(new ProducerRecord<>(pipeline.topic("all"), "{\"id\":1}", "{}"))
+                    .get();
+
+            assertThat(pipeline.controls().check(false).toString()).contains("no delete for one that is already gone");
+        }
+    }
+
+    @Test
     void keysOfEveryTypeAreReadBackAndStayInTheirPartitionWhenMoreAreAdded() {
         String table =
                 "CREATE TABLE item (d DATE, t DATETIME(3), z TIMESTAMP(2), n DECIMAL(9,3), b VARBINARY(4), s VARCHAR(9), f BIT(1), w BIT(12),"

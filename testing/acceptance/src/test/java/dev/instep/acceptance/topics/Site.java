@@ -3,6 +3,8 @@ package dev.instep.acceptance.topics;
 import dev.instep.acceptance.harness.Cache;
 import dev.instep.acceptance.harness.Oracle;
 import dev.instep.acceptance.harness.Result;
+import dev.instep.app.file.PipelineFile;
+import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.kit.Folders;
 import dev.instep.kit.InstepProcess;
 import dev.instep.kit.KafkaServer;
@@ -23,7 +25,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import redis.clients.jedis.Jedis;
 
-/** A file whose source is the shared broker, its topics, and the processes that run it. */
+/** A file whose source is a broker, the shared one as a rule, its topics, and the processes that run it. */
 final class Site implements AutoCloseable {
     static final KafkaServer KAFKA = KafkaServer.shared();
 
@@ -32,17 +34,24 @@ final class Site implements AutoCloseable {
     /** Starts the name of each of its topics, and stands for {@code $} in the file. */
     final String prefix = "site" + SITES.incrementAndGet();
 
-    final KafkaProducer<String, String> producer = KAFKA.producer();
+    final KafkaProducer<String, String> producer;
+    private final KafkaServer kafka;
     private final Cache cache;
     private final Path file = Folders.temporary("topics").resolve("instep.yaml");
     private final List<InstepProcess> runs = new ArrayList<>();
 
     Site(Cache cache) {
+        this(KAFKA, cache);
+    }
+
+    Site(KafkaServer kafka, Cache cache) {
+        this.kafka = kafka;
         this.cache = cache;
+        this.producer = kafka.producer();
     }
 
     String topic(String name, int partitions) {
-        KAFKA.createTopic(prefix + "." + name, partitions, Map.of());
+        kafka.createTopic(prefix + "." + name, partitions, Map.of());
         return prefix + "." + name;
     }
 
@@ -60,9 +69,13 @@ final class Site implements AutoCloseable {
     void file(String... pipelines) {
         producer.flush();
         String text = Stream.of(pipelines)
-                .map(each -> "source: " + KAFKA.url() + "\ntarget: " + cache.url() + "\n" + each.replace("$", prefix))
+                .map(each -> "source: " + kafka.url() + "\ntarget: " + cache.url() + "\n" + each.replace("$", prefix))
                 .collect(Collectors.joining("\n---\n"));
         KitException.perform("write the file", () -> Files.writeString(file, text));
+    }
+
+    PipelineSpec spec() {
+        return PipelineFile.read(file, Map.of()).get(0);
     }
 
     InstepProcess run() {

@@ -112,7 +112,8 @@ public final class Catalog {
                 cells.size() > 6 ? Long.parseLong(cells.get(6)) : 0,
                 embeds,
                 null,
-                false);
+                false,
+                "");
         return new Declared(spec, placeholders, where == null ? row -> true : CONDITIONS.get(where));
     }
 

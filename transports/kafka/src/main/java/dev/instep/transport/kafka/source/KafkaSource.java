@@ -154,13 +154,21 @@ final class KafkaSource implements Source, Partitions {
         Offsets end = brokers.end(existing);
         Optional<Loss> loss = Loss.ofTopics(offsets, existing)
                 .or(() -> Loss.ofOffsets(offsets, brokers.start(existing), end, isMine));
-        loss.filter(lost -> origin == null && !isPartial(lost.topic())).ifPresent(lost -> {
+        // Without an origin, views hold nothing of a partition that was never read, so it has no deletes to miss.
+        Predicate<TopicPartition> held = isMine.and(each -> origin != null || offsets.at(each) > 0);
+        return loss.map(this::healable)
+                .or(() -> Loss.ofDeletes(offsets, end, held, brokers).map(Loss::why));
+    }
+
+    /** Gives the reason to repair, and refuses if a repair could not make up for the loss. */
+    private String healable(Loss lost) {
+        if (origin == null && !isPartial(lost.topic())) {
             throw new RefusedException(
                     "Changes were lost before they were read: " + lost.why() + ".",
                     "Set 'origin' to the database behind the topic, which heals the views; or, to keep only the rows that"
                             + " the topic still has, give it 'partial: true' under 'topics'.");
-        });
-        return loss.or(() -> Loss.ofDeletes(offsets, end, isMine, brokers)).map(Loss::why);
+        }
+        return lost.why();
     }
 
     private boolean isPartial(String topic) {
@@ -186,8 +194,21 @@ final class KafkaSource implements Source, Partitions {
     }
 
     @Override
+    public Position renew(Position from, List<Table> tables) {
+        return origin == null
+                ? from
+                : ((Offsets) from)
+                        .renewed(
+                                tables.stream()
+                                        .map(table -> catalog.binding(table).topic())
+                                        .toList(),
+                                System.currentTimeMillis());
+    }
+
+    @Override
     public LogReader follow(Position from, List<Subscription> subscriptions) {
-        TopicReader started = new TopicReader(brokers, catalog, (Offsets) from, subscriptions, isMine, this::whyLost);
+        TopicReader started =
+                new TopicReader(brokers, catalog, (Offsets) from, subscriptions, isMine, this::whyLost, this::healable);
         reader = started;
         return started;
     }
@@ -215,7 +236,7 @@ final class KafkaSource implements Source, Partitions {
             return replays.scan(selection, cursor, limit);
         }
         Chunk chunk = origin.scan(inOrigin(selection), cursor, limit);
-        catalog.distrustEarlierChanges(selection.table());
+        catalog.distrustChanges(selection.table(), System.currentTimeMillis());
         return chunk;
     }
 

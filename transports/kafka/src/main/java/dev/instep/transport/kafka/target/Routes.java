@@ -1,5 +1,7 @@
 package dev.instep.transport.kafka.target;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.instep.spi.Problem;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** The views' topics: checks and creates them, and notices when one is no longer the one that was written to. */
@@ -63,6 +66,13 @@ final class Routes {
         try {
             Optional<Topic> topic = brokers.describe(name);
             topic.flatMap(found -> lostCompaction(bind(outlet, found), found)).ifPresent(problems::add);
+            topic.filter(found -> !isPinned(found) && !bind(outlet, found).isSelfDescribing() && hasRecords(found))
+                    .ifPresent(
+                            found -> problems.add(
+                                    Problem.warning(
+                                            "View '" + name
+                                                    + "': its topic has records, but cannot tell which rows its consumers hold. Every row will be sent again, and no delete for one that is already gone.",
+                                            "Let the topic's earlier producer catch up, and hold deletes back from then until Instep follows.")));
             problems.addAll(
                     topic
                             .map(this::unusedPartitions)
@@ -98,10 +108,19 @@ final class Routes {
                                         + " --add-config cleanup.policy=compact; or write to a new topic that has the other policy from the start."));
     }
 
-    private Saved.Pin pin(Topic topic) {
+    private boolean hasRecords(Topic topic) {
+        return brokers.ends(topic.partitions(), IsolationLevel.READ_UNCOMMITTED).values().stream()
+                .anyMatch(end -> end > 0);
+    }
+
+    private boolean isPinned(Topic topic) {
         Saved.Pin pin = saved.get().topics().get(topic.name());
-        return pin != null && pin.id().equals(topic.id())
-                ? pin
+        return pin != null && pin.id().equals(topic.id());
+    }
+
+    private Saved.Pin pin(Topic topic) {
+        return isPinned(topic)
+                ? requireNonNull(saved.get().topics().get(topic.name()))
                 : new Saved.Pin(topic.id(), topic.partitionCount(), topic.compacted());
     }
 

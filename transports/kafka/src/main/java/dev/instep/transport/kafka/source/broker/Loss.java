@@ -35,13 +35,21 @@ public record Loss(String topic, String why) {
                                 + Math.max(0, position.at(each)) + " is the next to read"));
     }
 
+    /** A partition whose last records were lost after they had been read. Others may have their offsets now. */
+    public static Loss ofTail(TopicPartition partition) {
+        return new Loss(
+                partition.topic(),
+                "partition " + partition.partition() + " of the topic " + partition.topic()
+                        + " was cut short, by a power loss or an unclean election");
+    }
+
     /** A compacted partition whose unread records are so old that the deletes among them may be gone. */
     public static Optional<Loss> ofDeletes(
             Offsets position, Offsets end, Predicate<TopicPartition> read, SourceBrokers brokers) {
         for (String topic : position.topics().keySet()) {
             Offsets one = end.only(List.of(topic));
             List<TopicPartition> behind = one.partitions().stream()
-                    .filter(read.and(each -> position.at(each) > 0 && position.at(each) < end.at(each)))
+                    .filter(read.and(each -> position.at(each) >= 0 && position.at(each) < end.at(each)))
                     .toList();
             long now = System.currentTimeMillis();
             long lifeMs =

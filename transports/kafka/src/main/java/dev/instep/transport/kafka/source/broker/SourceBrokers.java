@@ -2,18 +2,24 @@ package dev.instep.transport.kafka.source.broker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.instep.spi.UnavailableException;
 import dev.instep.transport.kafka.client.Brokers;
 import dev.instep.transport.kafka.client.KafkaUrl;
+import dev.instep.transport.kafka.client.Polling;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -49,7 +55,7 @@ public final class SourceBrokers extends Brokers {
                         name,
                         new Offsets.Topic(
                                 topic.topicId().toString(),
-                                Collections.nCopies(topic.partitions().size(), 0L))));
+                                Collections.nCopies(topic.partitions().size(), new Offsets.Place(0)))));
         return new Offsets(found);
     }
 
@@ -84,6 +90,31 @@ public final class SourceBrokers extends Brokers {
                 ? OptionalLong.of(
                         Long.parseLong(config.get("delete.retention.ms").value()))
                 : OptionalLong.empty();
+    }
+
+    /** The committed record at an offset that has been read past, if there is one and it is still kept. */
+    public Optional<ConsumerRecord<byte[], byte[]>> recordAt(TopicPartition partition, long offset) {
+        if (offset < 0) {
+            return Optional.empty();
+        }
+        List<ConsumerRecord<byte[], byte[]>> found = new ArrayList<>();
+        KafkaConsumer<byte[], byte[]> consumer = consumer();
+        try {
+            consumer.assign(List.of(partition));
+            consumer.seek(partition, offset);
+            boolean reached = Polling.toEnds(consumer, Map.of(partition, offset + 1), TIMEOUT_MS, records -> {
+                found.addAll(records.records(partition));
+                return true;
+            });
+            if (!reached) {
+                throw new UnavailableException("The topic " + partition.topic() + " gives no records.");
+            }
+            return found.stream().filter(record -> record.offset() == offset).findFirst();
+        } catch (OffsetOutOfRangeException removed) {
+            return Optional.empty();
+        } finally {
+            abandon(consumer);
+        }
     }
 
     /** A consumer of committed records, for the caller to assign and to close. */

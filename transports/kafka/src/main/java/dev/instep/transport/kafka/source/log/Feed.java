@@ -6,6 +6,7 @@ import dev.instep.spi.row.Row;
 import dev.instep.spi.source.LogSink;
 import dev.instep.spi.source.Subscription;
 import dev.instep.transport.kafka.source.broker.Offsets;
+import dev.instep.transport.kafka.source.json.UnreadableException;
 import dev.instep.transport.kafka.source.table.Binding;
 import dev.instep.transport.kafka.source.table.Catalog;
 import dev.instep.transport.kafka.source.table.Decoder;
@@ -21,22 +22,23 @@ final class Feed {
     private final LogSink sink;
     private final Decoder.Changes changes;
     private final Placements placements;
+    private final boolean everyChange;
     private Decoder.@Nullable Outcome outcome;
     private int lastPartition;
     private boolean spread;
     private boolean strayed;
     private boolean outdated;
 
-    Feed(int index, Subscription subscription, Catalog catalog, LogSink sink) {
+    Feed(int index, Subscription subscription, Offsets from, Catalog catalog, LogSink sink) {
         this.index = index;
         this.decoder = catalog.decoder(subscription.selection(), subscription.oldColumns(), subscription.everyChange());
         this.skipUntil = (Offsets) subscription.skipUntil();
         this.sink = sink;
         this.changes = this::change;
         this.placements = new Placements(subscription.table().key());
-        if (skipUntil != null) {
-            catalog.distrustEarlierChanges(subscription.table());
-        }
+        this.everyChange = subscription.everyChange();
+        catalog.distrustChanges(
+                subscription.table(), from.renewedAtMs().getOrDefault(binding().topic(), 0L));
     }
 
     Binding binding() {
@@ -46,6 +48,19 @@ final class Feed {
     /** The first offset of a partition that it needs. */
     long firstWanted(TopicPartition partition) {
         return skipUntil == null ? Offsets.UNSEEN : skipUntil.at(partition);
+    }
+
+    boolean takesEveryChange() {
+        return everyChange;
+    }
+
+    /** Looks again at the record before the first, which may be the delete that a tombstone only repeats. */
+    void recall(ConsumerRecord<byte[], byte[]> record, int partitions) {
+        try {
+            decoder.read(record, partitions);
+        } catch (UnreadableException passedOver) {
+            // Then no delete was made of it.
+        }
     }
 
     /** Reads a record, and holds its changes back until every feed of the topic could read it. */

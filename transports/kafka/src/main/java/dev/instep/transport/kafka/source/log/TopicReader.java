@@ -16,10 +16,12 @@ import dev.instep.transport.kafka.source.table.Catalog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -29,6 +31,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +53,10 @@ public final class TopicReader implements LogReader {
     private final List<Subscription> subscriptions;
     private final Predicate<TopicPartition> isMine;
     private final Function<Offsets, Optional<String>> whyLost;
+    private final Function<Loss, String> healable;
     private final Map<String, List<Feed>> feeds = new HashMap<>();
-    private final Map<TopicPartition, Long> offsets = new HashMap<>();
+    private final Map<TopicPartition, Offsets.Place> places = new HashMap<>();
+    private final Set<TopicPartition> begun = new HashSet<>();
     private final Map<TopicPartition, Problem> stopped = new LinkedHashMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private Offsets position;
@@ -61,6 +67,7 @@ public final class TopicReader implements LogReader {
      * Makes a reader that has not connected yet.
      *
      * @param whyLost as {@link Source#whyLost}
+     * @param healable gives the reason to repair after a loss, or refuses to go on
      */
     public TopicReader(
             SourceBrokers brokers,
@@ -68,7 +75,9 @@ public final class TopicReader implements LogReader {
             Offsets from,
             List<Subscription> subscriptions,
             Predicate<TopicPartition> isMine,
-            Function<Offsets, Optional<String>> whyLost) {
+            Function<Offsets, Optional<String>> whyLost,
+            Function<Loss, String> healable) {
+        this.healable = healable;
         this.brokers = brokers;
         this.catalog = catalog;
         this.position = from;
@@ -88,11 +97,15 @@ public final class TopicReader implements LogReader {
         polling = consumer;
         try {
             for (int index = 0; index < subscriptions.size(); index++) {
-                Feed feed = new Feed(index, subscriptions.get(index), catalog, sink);
+                Feed feed = new Feed(index, subscriptions.get(index), position, catalog, sink);
                 feeds.computeIfAbsent(feed.binding().topic(), topic -> new ArrayList<>())
                         .add(feed);
             }
             follow(consumer, sink);
+        } catch (LogTruncationException e) {
+            throwIfLost();
+            throw new LogLostException(
+                    healable.apply(Loss.ofTail(e.partitions().iterator().next())));
         } catch (InvalidOffsetException e) {
             throwIfLost();
             throw brokers.failures().of(e);
@@ -119,7 +132,7 @@ public final class TopicReader implements LogReader {
                     sink.commit(position, 0);
                 }
             }
-            if (!offsets.isEmpty()) {
+            if (!places.isEmpty()) {
                 writtenAtMs = poll(consumer);
             } else if (closed.await(POLL_MS, TimeUnit.MILLISECONDS)) {
                 return;
@@ -141,11 +154,11 @@ public final class TopicReader implements LogReader {
         // The consumer also moves past gaps, aborted records and the markers of transactions.
         records.nextOffsets().forEach((partition, next) -> {
             if (!stopped.containsKey(partition)) {
-                reach(partition, next.offset());
+                reach(partition, new Offsets.Place(next.offset(), next.leaderEpoch()));
             }
         });
         if (!records.nextOffsets().isEmpty()) {
-            position = position.map(each -> offsets.getOrDefault(each, position.at(each)));
+            advance();
         }
         return writtenAtMs;
     }
@@ -156,8 +169,14 @@ public final class TopicReader implements LogReader {
             List<ConsumerRecord<byte[], byte[]>> records) {
         List<Feed> readers = feedsOf(partition);
         int partitions = requireNonNull(position.topics().get(partition.topic()))
-                .offsets()
+                .places()
                 .size();
+        if (begun.add(partition)
+                && records.get(0).value() == null
+                && readers.stream().anyMatch(Feed::takesEveryChange)) {
+            brokers.recordAt(partition, requireNonNull(places.get(partition)).offset() - 1)
+                    .ifPresent(last -> readers.forEach(feed -> feed.recall(last, partitions)));
+        }
         for (ConsumerRecord<byte[], byte[]> record : records) {
             try {
                 for (int i = 0; i < readers.size(); i++) {
@@ -165,7 +184,7 @@ public final class TopicReader implements LogReader {
                 }
             } catch (UnreadableException e) {
                 consumer.pause(List.of(partition));
-                reach(partition, record.offset());
+                reach(partition, new Offsets.Place(record.offset(), record.leaderEpoch()));
                 stop(partition, e.at(record.topic(), record.partition(), record.offset()));
                 return;
             }
@@ -175,9 +194,13 @@ public final class TopicReader implements LogReader {
         }
     }
 
-    private void reach(TopicPartition partition, long offset) {
-        Long earlier = offset == 0 ? null : offsets.put(partition, offset);
-        if (earlier != null && earlier == Offsets.UNSEEN) {
+    private void advance() {
+        position = position.mapPlaces(each -> places.getOrDefault(each, position.place(each)));
+    }
+
+    private void reach(TopicPartition partition, Offsets.Place place) {
+        Offsets.Place earlier = place.offset() == 0 ? null : places.put(partition, place);
+        if (earlier != null && earlier.offset() == Offsets.UNSEEN) {
             feedsOf(partition)
                     .forEach(feed ->
                             feed.outdate("partitions were added to its topic, so rows have moved between them"));
@@ -202,7 +225,7 @@ public final class TopicReader implements LogReader {
         Offsets known = position;
         position = known.furthest(existing.map(each -> known.topics().containsKey(each.topic()) ? Offsets.UNSEEN : 0));
         List<TopicPartition> added = existing.partitions().stream()
-                .filter(isMine.and(each -> !offsets.containsKey(each)))
+                .filter(isMine.and(each -> !places.containsKey(each)))
                 .toList();
         if (!added.isEmpty()) {
             for (TopicPartition partition : added) {
@@ -210,11 +233,14 @@ public final class TopicReader implements LogReader {
                         .mapToLong(feed -> feed.firstWanted(partition))
                         .min()
                         .orElseThrow();
-                offsets.put(partition, Math.max(position.at(partition), wanted));
+                places.put(partition, position.place(partition).furthest(new Offsets.Place(wanted)));
             }
-            consumer.assign(offsets.keySet());
-            added.forEach(each -> consumer.seek(each, Math.max(0, offsets.getOrDefault(each, 0L))));
-            position = position.map(each -> offsets.getOrDefault(each, position.at(each)));
+            consumer.assign(places.keySet());
+            for (TopicPartition partition : added) {
+                Offsets.Place place = requireNonNull(places.get(partition));
+                consumer.seek(partition, new OffsetAndMetadata(Math.max(0, place.offset()), place.epoch(), ""));
+            }
+            advance();
         }
         feeds.values().stream()
                 .flatMap(List::stream)

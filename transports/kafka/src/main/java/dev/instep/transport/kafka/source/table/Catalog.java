@@ -124,12 +124,12 @@ public final class Catalog {
     }
 
     /**
-     * A change that was committed by now, and comes only later, may be older than a row that the origin has given, or
+     * A change that was committed by this time, and comes only later, may be older than a row that the origin has given, or
      * have an earlier layout. So such a row is taken from the origin, not from its record.
      */
-    public void distrustEarlierChanges(Table table) {
+    public void distrustChanges(Table table, long untilMs) {
         if (origin != null) {
-            distrust(table).set(System.currentTimeMillis());
+            distrust(table).accumulateAndGet(untilMs, Math::max);
         }
     }
 

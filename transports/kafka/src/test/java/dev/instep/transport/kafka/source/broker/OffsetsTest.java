@@ -8,7 +8,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class OffsetsTest {
-    private static final String SAVED = "1;a.b:Zm9v:12,0,-1;c:YmFy:7";
+    private static final String SAVED = "1;a.b:Zm9v:12@3,0,-1;c:YmFy:7;c<1767323045000";
 
     @Test
     void opensTheSavedFormatAndRefusesANewerOne() {
@@ -23,6 +23,7 @@ class OffsetsTest {
         assertThat(saved.covers(Offsets.parse("1;a.b:Zm9v:12,0,0,0;new:eA:0"))).isTrue();
         assertThat(saved.covers(Offsets.parse("1;a.b:Zm9v:3,1"))).isFalse();
         assertThat(saved.covers(Offsets.parse("1;c:b3RoZXI:1"))).isFalse();
-        assertThat(saved.furthest(Offsets.parse("1;a.b:Zm9v:3,1")).text()).isEqualTo("1;a.b:Zm9v:12,1,-1;c:YmFy:7");
+        assertThat(saved.furthest(Offsets.parse("1;a.b:Zm9v:3@2,1@4;c<5")).text())
+                .isEqualTo("1;a.b:Zm9v:12@3,1@4,-1;c:YmFy:7;c<1767323045000");
     }
 }

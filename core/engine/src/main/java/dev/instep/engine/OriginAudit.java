@@ -1,0 +1,115 @@
+package dev.instep.engine;
+
+import dev.instep.engine.pipeline.Pipeline;
+import dev.instep.engine.reconcile.Pass;
+import dev.instep.engine.reconcile.Recurrence;
+import dev.instep.engine.reconcile.Request;
+import dev.instep.engine.spec.PipelineSpec;
+import dev.instep.engine.status.Chronicle;
+import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.Purpose;
+import dev.instep.engine.support.Threads;
+import dev.instep.engine.view.View;
+import dev.instep.spi.source.Source;
+import dev.instep.spi.target.Target;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The audit of a pipeline whose log trails its origin by an unknown time. It only looks, and asks the writer to mend a
+ * view whose differences stay. It has a thread and links of its own, so it goes on while runs share the partitions, and
+ * an origin that is down holds no change back.
+ */
+final class OriginAudit implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OriginAudit.class);
+    private static final long LOOK_MS = 250;
+
+    private final PipelineSpec spec;
+    private final Links links;
+    private final Pipeline pipeline;
+    private final Threads threads;
+    private final Thread thread;
+    private final Map<String, Recurrence> recurrences = new HashMap<>();
+
+    OriginAudit(PipelineSpec spec, Links links, Pipeline pipeline) {
+        this.spec = spec;
+        this.links = links;
+        this.pipeline = pipeline;
+        this.threads = new Threads(spec.name() + "-audit");
+        this.thread = Threads.daemon(this::run, spec.name() + "-audit");
+    }
+
+    void start() {
+        if (spec.auditRate() > 0 && spec.hasOrigin()) {
+            thread.start();
+        }
+    }
+
+    private void run() {
+        String told = "";
+        while (!thread.isInterrupted()) {
+            try {
+                long dueAtMs = threads.nowMs() + links.tuning().auditIntervalMs();
+                while (threads.nowMs() < dueAtMs) {
+                    threads.idle(Math.max(0, dueAtMs - threads.nowMs()));
+                }
+                awaitFollowing();
+                audit();
+                told = "";
+            } catch (RuntimeException e) {
+                if (!thread.isInterrupted() && !told.equals(e.toString())) {
+                    LOG.warn("{}: the audit failed, and will start again: {}", spec.name(), e.getMessage());
+                }
+                told = e.toString();
+            }
+        }
+    }
+
+    /** A standby does not audit, and a view that is being loaded or repaired is known to differ. */
+    private void awaitFollowing() {
+        while (pipeline.status().state() != PipelineStatus.State.FOLLOWING) {
+            threads.idle(LOOK_MS);
+        }
+    }
+
+    private void audit() {
+        try (Source source = links.source().get();
+                Target target = links.target().get()) {
+            StillComparison comparison = new StillComparison(spec, source, target, links.tuning(), threads);
+            // Mending where a stream's rows are would put that ahead of its entries.
+            List<View> views = comparison.blueprint().views().stream()
+                    .filter(view -> view.kind() != null && !view.isHistory())
+                    .toList();
+            Pass pass = comparison.run(views, spec.auditRate(), unused -> awaitFollowing());
+            boolean decided = true;
+            for (View view : views) {
+                Recurrence recurrence = recurrences.computeIfAbsent(view.name(), unused -> new Recurrence());
+                switch (recurrence.after(pass.findings().marks(view))) {
+                    case SOUND -> {}
+                    case UNDECIDED -> decided = false;
+                    case DAMAGED -> mend(view, target);
+                }
+            }
+            if (decided) {
+                pipeline.audited(new Chronicle.Account(Purpose.AUDIT, null, true, pass.rows(), List.of()));
+            }
+        }
+    }
+
+    private void mend(View view, Target target) {
+        LOG.warn(
+                "{}: repairing '{}': the audit found that it keeps differing from the origin. If its producer has not stalled, that left changes out.",
+                spec.name(),
+                view.name());
+        new Comparison(spec, links, new Request(true, view.name()), status -> {}, threads, target).runInWriter();
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+        threads.close();
+    }
+}
