@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 
@@ -35,6 +37,18 @@ class ScratchTest {
                     .isNotEmpty()
                     .allMatch(file -> file.endsWith("(deleted)"));
         }
+    }
+
+    @Test
+    void readsAndWritesTheSavedFormOfAnEntry() {
+        byte[] savedKey = "\3v.l\2k1\1m".getBytes(UTF_8);
+        byte[] value = {7};
+
+        Scratch.Item item = Scratch.Item.of(new ConsumerRecord<>("state", 2, 0, savedKey, value));
+
+        assertThat(item.space() + " " + item.entry()).isEqualTo("v.l k1 m");
+        assertThat(item.entry().value()).isEqualTo(value);
+        assertThat(item.record(new TopicPartition("state", 2)).key()).isEqualTo(savedKey);
     }
 
     private static String target(Path link) {
