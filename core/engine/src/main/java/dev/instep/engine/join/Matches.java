@@ -33,6 +33,7 @@ final class Matches {
     private final LevelRows rows;
     private final LongConsumer spend;
     private final RowBuilder builder = new RowBuilder();
+    private final Set<String> spellings = new HashSet<>();
     private final Map<Link, List<Row>> found = new HashMap<>();
 
     private Matches(Snapshot snapshot, Level level, LevelRows rows, LongConsumer spend) {
@@ -48,11 +49,11 @@ final class Matches {
         Matches matches = new Matches(snapshot, level, rows, spend);
         boolean exact = level.columns().stream()
                 .allMatch(column -> comparesAsBytes(level.table().table(), column));
-        Set<String> spellings = new HashSet<>();
+
         List<Link> distinct = new ArrayList<>();
         for (Link link : links) {
             String folded = exact ? "" : link.folded();
-            if (exact || (folded != null && spellings.add(folded))) {
+            if (exact || (folded != null && matches.spellings.add(folded))) {
                 distinct.add(link);
             } else {
                 matches.read(List.of(link));
@@ -70,6 +71,14 @@ final class Matches {
         return type == ColumnType.INTEGER || type == ColumnType.UUID || type == ColumnType.DATE;
     }
 
+    /** Whether an element of an array that is none of the links asked for may be one in another spelling. */
+    private boolean mayAnswerMore(List<Link> elements, Set<Link> asked) {
+        return elements.stream()
+                .filter(element -> !asked.contains(element))
+                .map(Link::folded)
+                .anyMatch(folded -> folded == null || spellings.contains(folded));
+    }
+
     private void read(List<Link> links) {
         List<Row> values = links.stream()
                 .map(link -> requireNonNull(link.row(level.table().table(), level.columns(), builder)))
@@ -84,7 +93,8 @@ final class Matches {
             List<Link> answered = own.size() == 1 && asked.contains(own.get(0))
                     ? own
                     : own.stream().filter(asked::contains).distinct().toList();
-            if (answered.isEmpty() && links.size() > 1) {
+            if (links.size() > 1
+                    && (answered.isEmpty() || (answered.size() < own.size() && mayAnswerMore(own, asked)))) {
                 read(links.subList(0, links.size() / 2));
                 read(links.subList(links.size() / 2, links.size()));
                 return;

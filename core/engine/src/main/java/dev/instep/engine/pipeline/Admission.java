@@ -84,7 +84,8 @@ public record Admission(
         return problem.unlogged()
                 ? Problem.unlogged(
                         problem.cause(),
-                        problem.cure() + " A run that is still going then repairs the views; after any other, run 'instep verify --repair'.")
+                        problem.cure()
+                                + " A run that is still going then repairs the views; after any other, run 'instep verify --repair'.")
                 : problem;
     }
 

@@ -26,6 +26,7 @@ public final class LevelRows {
     private final Level level;
     private final int[] selected;
     private final boolean remembersLinks;
+    private final boolean documents;
     private final @Nullable RowFilter filter;
     private final Content content;
     private final ByteSink out = new ByteSink();
@@ -33,11 +34,12 @@ public final class LevelRows {
     public LevelRows(Level level) {
         Table table = level.table().table();
         this.level = level;
+        this.documents = table.document() != Table.NO_DOCUMENT;
         this.selected =
                 level.selection().columns().stream().mapToInt(Integer::intValue).toArray();
         this.remembersLinks = !level.linksByKey();
         this.filter = level.where() == null ? null : level.where().compile(table, name -> Columns.find(table, name));
-        this.content = level.spec().columns().isEmpty() && table.document() != Table.NO_DOCUMENT
+        this.content = level.spec().columns().isEmpty() && documents
                 ? wholeDocument(
                         table.document(),
                         level.spec().embeds().stream().map(Embed::name).toList())
@@ -54,12 +56,12 @@ public final class LevelRows {
 
     /** The links by which a row finds its parents. */
     public List<Link> links(Row row) {
-        return Link.of(row, level.columns(), out);
+        return Link.of(row, level.columns(), documents, out);
     }
 
     /** The links by which a row of the parent's table finds this level's rows. */
     public List<Link> linksOfParent(Row parentRow) {
-        return Link.of(parentRow, level.parentColumns(), out);
+        return Link.of(parentRow, level.parentColumns(), documents, out);
     }
 
     /** Whether a row of the parent's table holds a subdocument where this level's rows are matched. */
@@ -73,7 +75,7 @@ public final class LevelRows {
     }
 
     public List<Link> keyAsLink(Row row) {
-        return Link.of(row, level.table().table().key(), out);
+        return Link.of(row, level.table().table().key(), documents, out);
     }
 
     public RowId id(Row row) {

@@ -12,6 +12,7 @@ import dev.instep.spi.target.Fields;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -30,13 +31,14 @@ public final class Link {
     }
 
     /** A row's links: none if a cell is null, and one for each element where a document holds an array. */
-    static List<Link> of(Row row, List<Integer> columns, ByteSink out) {
+    static List<Link> of(Row row, List<Integer> columns, boolean ofDocument, ByteSink out) {
         List<Link> links = new ArrayList<>(1);
-        collect(row, columns, 0, out.clear(), links);
+        collect(row, columns, ofDocument, 0, out.clear(), links);
         return links;
     }
 
-    private static void collect(Row row, List<Integer> columns, int next, ByteSink out, List<Link> links) {
+    private static void collect(
+            Row row, List<Integer> columns, boolean ofDocument, int next, ByteSink out, List<Link> links) {
         if (next == columns.size()) {
             links.add(new Link(out.toBytes()));
             return;
@@ -47,11 +49,17 @@ public final class Link {
             for (Json.Scalar element : Json.scalars(RowContent.cell(row, column))) {
                 out.truncate(size);
                 append(out, element.kind(), element.text(), 0, element.text().length);
-                collect(row, columns, next + 1, out, links);
+                collect(row, columns, ofDocument, next + 1, out, links);
             }
+        } else if (ofDocument && row.kind(column) == Cell.BINARY) {
+            // As an array's elements have it, which do not tell it from text.
+            byte[] text =
+                    Base64.getEncoder().encode(Arrays.copyOfRange(row.bytes(), row.start(column), row.end(column)));
+            append(out, Cell.TEXT, text, 0, text.length);
+            collect(row, columns, ofDocument, next + 1, out, links);
         } else if (KINDS.contains(row.kind(column))) {
             append(out, row.kind(column), row.bytes(), row.start(column), row.end(column) - row.start(column));
-            collect(row, columns, next + 1, out, links);
+            collect(row, columns, ofDocument, next + 1, out, links);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.instep.spi.row.Row;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.function.Function;
@@ -32,6 +33,7 @@ public final class Readings {
     private static final Pattern SMALL_INTEGER = Pattern.compile("-?\\d{1,15}");
     private static final Pattern UUID_TEXT = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     private static final Pattern HEX = Pattern.compile("[0-9a-f]*");
+    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");
     private static final byte OLD_UUID_SUBTYPE = 3;
 
     private Readings() {}
@@ -57,6 +59,7 @@ public final class Readings {
                         text.length() % 2 == 0 && HEX.matcher(text).matches()
                                 ? binary(HexFormat.of().parseHex(text))
                                 : Stream.<BsonValue>of(),
+                        kind == Cell.TEXT && !ObjectId.isValid(text) ? base64(text) : Stream.<BsonValue>of(),
                         nested(text))
                 .flatMap(Function.identity());
     }
@@ -83,6 +86,14 @@ public final class Readings {
     static Stream<BsonValue> date(String text) {
         return when(
                 text.endsWith("Z"), () -> new BsonDateTime(Instant.parse(text).toEpochMilli()));
+    }
+
+    /** Binary data inside an array is rendered so. */
+    private static Stream<BsonValue> base64(String text) {
+        return when(
+                        text.length() % 4 == 0 && BASE64.matcher(text).matches(),
+                        () -> new BsonBinary(Base64.getDecoder().decode(text)))
+                .flatMap(value -> binary(value.asBinary().getData()));
     }
 
     private static Stream<BsonValue> binary(byte[] bytes) {
