@@ -6,15 +6,18 @@ import dev.instep.engine.reconcile.Recurrence;
 import dev.instep.engine.reconcile.Request;
 import dev.instep.engine.spec.PipelineSpec;
 import dev.instep.engine.status.Chronicle;
-import dev.instep.engine.status.PipelineStatus;
+import dev.instep.engine.status.PipelineStatus.State;
 import dev.instep.engine.status.Purpose;
 import dev.instep.engine.support.Threads;
 import dev.instep.engine.view.View;
 import dev.instep.spi.source.Source;
 import dev.instep.spi.target.Target;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +29,7 @@ import org.slf4j.LoggerFactory;
 final class OriginAudit implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OriginAudit.class);
     private static final long LOOK_MS = 250;
+    private static final Duration CATCH_UP = Duration.ofMinutes(1);
 
     private final PipelineSpec spec;
     private final Links links;
@@ -52,13 +56,14 @@ final class OriginAudit implements AutoCloseable {
         String told = "";
         while (!thread.isInterrupted()) {
             try {
-                long dueAtMs = threads.nowMs() + links.tuning().auditIntervalMs();
-                while (threads.nowMs() < dueAtMs) {
-                    threads.idle(Math.max(0, dueAtMs - threads.nowMs()));
+                rest();
+                // What the topics hold and the views lack would come up in pass after pass.
+                if (isFollowing() && new Controls(spec, links).await(CATCH_UP).isEmpty()) {
+                    audit();
                 }
-                awaitFollowing();
-                audit();
                 told = "";
+            } catch (CancellationException deposed) {
+                recurrences.clear();
             } catch (RuntimeException e) {
                 if (!thread.isInterrupted() && !told.equals(e.toString())) {
                     LOG.warn("{}: the audit failed, and will start again: {}", spec.name(), e.getMessage());
@@ -68,9 +73,24 @@ final class OriginAudit implements AutoCloseable {
         }
     }
 
-    /** A standby does not audit, and a view that is being loaded or repaired is known to differ. */
+    private void rest() {
+        long dueAtMs = threads.nowMs() + links.tuning().auditIntervalMs();
+        while (threads.nowMs() < dueAtMs) {
+            threads.idle(Math.max(0, dueAtMs - threads.nowMs()));
+        }
+    }
+
+    private boolean isFollowing() {
+        return pipeline.status().state() == State.FOLLOWING;
+    }
+
+    /** A view that is being loaded or repaired is known to differ, and a standby does not audit. */
     private void awaitFollowing() {
-        while (pipeline.status().state() != PipelineStatus.State.FOLLOWING) {
+        while (!isFollowing()) {
+            if (Set.of(State.STANDBY, State.SUPERSEDED)
+                    .contains(pipeline.status().state())) {
+                throw new CancellationException();
+            }
             threads.idle(LOOK_MS);
         }
     }

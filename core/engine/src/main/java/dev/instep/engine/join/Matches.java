@@ -15,8 +15,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 
 /**
  * Reads one level's rows for many links at once, and sorts them by link.
@@ -33,7 +35,7 @@ final class Matches {
     private final LevelRows rows;
     private final LongConsumer spend;
     private final RowBuilder builder = new RowBuilder();
-    private final Set<String> spellings = new HashSet<>();
+
     private final Map<Link, List<Row>> found = new HashMap<>();
 
     private Matches(Snapshot snapshot, Level level, LevelRows rows, LongConsumer spend) {
@@ -50,10 +52,11 @@ final class Matches {
         boolean exact = level.columns().stream()
                 .allMatch(column -> comparesAsBytes(level.table().table(), column));
 
+        Set<String> spellings = new HashSet<>();
         List<Link> distinct = new ArrayList<>();
         for (Link link : links) {
             String folded = exact ? "" : link.folded();
-            if (exact || (folded != null && matches.spellings.add(folded))) {
+            if (exact || (folded != null && spellings.add(folded))) {
                 distinct.add(link);
             } else {
                 matches.read(List.of(link));
@@ -72,7 +75,7 @@ final class Matches {
     }
 
     /** Whether an element of an array that is none of the links asked for may be one in another spelling. */
-    private boolean mayAnswerMore(List<Link> elements, Set<Link> asked) {
+    private static boolean mayAnswerMore(List<Link> elements, Set<Link> asked, Set<String> spellings) {
         return elements.stream()
                 .filter(element -> !asked.contains(element))
                 .map(Link::folded)
@@ -86,6 +89,9 @@ final class Matches {
         List<Row> matching = snapshot.readAtMost(level.selection(), level.columns(), values, MAX_ROWS)
                 .orElseThrow(TooLargeException::new);
         Set<Link> asked = new HashSet<>(links);
+        Set<String> spellings = level.table().table().document() == Table.NO_DOCUMENT
+                ? Set.of()
+                : links.stream().map(Link::folded).filter(Objects::nonNull).collect(Collectors.toSet());
         Map<Link, List<Row>> sorted = new HashMap<>();
         long weight = 0;
         for (Row row : matching) {
@@ -94,7 +100,7 @@ final class Matches {
                     ? own
                     : own.stream().filter(asked::contains).distinct().toList();
             if (links.size() > 1
-                    && (answered.isEmpty() || (answered.size() < own.size() && mayAnswerMore(own, asked)))) {
+                    && (answered.isEmpty() || (answered.size() < own.size() && mayAnswerMore(own, asked, spellings)))) {
                 read(links.subList(0, links.size() / 2));
                 read(links.subList(links.size() / 2, links.size()));
                 return;

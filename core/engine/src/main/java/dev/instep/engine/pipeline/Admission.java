@@ -211,6 +211,15 @@ public record Admission(
         return needed != null && needed.loading() && !needed.dirty();
     }
 
+    /** Whether the view takes over keys that were not being followed: another's, or its own from before it was removed. */
+    boolean findsKeys(View view) {
+        Due needed = due.get(view);
+        return needed != null
+                && needed.takesOver()
+                && (stored == null
+                        || stored.views().stream().noneMatch(live -> live.id().equals(view.id())));
+    }
+
     private List<Footprint> footprints() {
         return stored == null ? List.of() : stored.footprints();
     }

@@ -24,6 +24,7 @@ import dev.instep.spi.source.Source;
 import dev.instep.spi.target.FencedException;
 import dev.instep.spi.target.StoredState;
 import dev.instep.spi.target.Target;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -208,7 +209,10 @@ public final class Pipeline implements AutoCloseable {
         if (waitMs > 0) {
             status = halted(PipelineStatus.State.FAILING, trouble.message(), writer == null ? null : name);
             if (writer != null) {
-                writer.commitAlone(List.of(), Map.of(Checkpoint.STATUS, Json.write(status)), null);
+                Map<String, String> fields = new HashMap<>(Map.of(Checkpoint.STATUS, Json.write(status)));
+                // Once the cause is cured, the log would seem to lead on from the position.
+                trouble.whyUnlogged().ifPresent(why -> fields.put(Checkpoint.POSITION, ""));
+                writer.commitAlone(List.of(), fields, null);
             }
             return Math.min(waitMs, tuning.heartbeatMs());
         }
@@ -273,7 +277,7 @@ public final class Pipeline implements AutoCloseable {
             return database;
         });
         Admission admission = Admission.of(spec, database, store, sourceMoved, succession.ownsKeys());
-        admission.problems().stream().filter(Problem::unlogged).findFirst().ifPresent(this::forgetPosition);
+
         if (admission.problems().stream().anyMatch(Problem::fatal)) {
             // The link to the target is sound, so a writer keeps its lease and can say what is wrong.
             throw SourceFailure.of(new RefusedException(
@@ -286,7 +290,7 @@ public final class Pipeline implements AutoCloseable {
             }
             state = store.claim(name);
             writer = new Writer(store);
-            Checkpoint.status(state).map(PipelineStatus::history).ifPresent(chronicle::resume);
+            Checkpoint.status(state).ifPresent(chronicle::resume);
             succession.claimed(edges.nowMs());
             mirror.claimed(state);
             if (!Objects.equals(state.manifest(), admission.state().manifest())) {
@@ -314,14 +318,6 @@ public final class Pipeline implements AutoCloseable {
         succession.started();
         logLost = null;
         show(session.status());
-    }
-
-    /** Once the cause is cured, the log would seem to lead on from the position. */
-    private void forgetPosition(Problem unlogged) {
-        if (writer != null && Checkpoint.read(writer.target().state().fields()).isPresent()) {
-            writer.commitAlone(List.of(), Map.of(Checkpoint.POSITION, ""), null);
-        }
-        logLost = unlogged.cause();
     }
 
     /** Two pipelines that start together each pass the check. One of them sees the other here, before any key is written. */
@@ -361,6 +357,7 @@ public final class Pipeline implements AutoCloseable {
 
     private void fail(RuntimeException e) {
         trouble.met(e);
+        logLost = trouble.whyUnlogged().orElse(logLost);
         status = halted(PipelineStatus.State.FAILING, trouble.message(), null);
     }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Where a session takes up the log, and what that leaves to reconcile.
  *
  * @param fresh the views whose earlier progress no longer counts, with what they need now
- * @param missed the views that were being followed, and some of whose changes the log will not give
+ * @param missed the views that have keys, and some of whose changes the log will not give
  */
 record Resumption(Start start, Checkpoint.Work work, Map<View, Due> fresh, List<View> missed) {
     /**
@@ -60,8 +60,9 @@ record Resumption(Start start, Checkpoint.Work work, Map<View, Due> fresh, List<
                     .flatMap(each -> each.views().stream())
                     .forEach(view -> fresh.put(view, due));
         }
-        List<View> missed =
-                fresh.keySet().stream().filter(view -> !admission.isNew(view)).toList();
+        List<View> missed = blueprint.views().stream()
+                .filter(view -> admission.findsKeys(view) || (fresh.containsKey(view) && !admission.isNew(view)))
+                .toList();
         if (usable != null && !usable.doubt().isEmpty()) {
             blueprint.views().forEach(view -> fresh.put(view, Due.repair(usable.doubt())));
         }
@@ -74,7 +75,9 @@ record Resumption(Start start, Checkpoint.Work work, Map<View, Due> fresh, List<
                         end,
                         layouts,
                         ahead),
-                checkpoint == null || admission.stored() == null ? Checkpoint.Work.NONE : checkpoint.work(),
+                Checkpoint.work(state.fields())
+                        .filter(work -> admission.stored() != null)
+                        .orElse(Checkpoint.Work.NONE),
                 fresh,
                 missed);
     }

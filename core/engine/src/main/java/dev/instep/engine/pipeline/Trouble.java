@@ -2,7 +2,10 @@ package dev.instep.engine.pipeline;
 
 import dev.instep.engine.status.Chronicle;
 import dev.instep.engine.support.Edges;
+import dev.instep.spi.Problem;
+import dev.instep.spi.RefusedException;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +55,16 @@ final class Trouble {
     @Nullable
     String message() {
         return failure == null ? null : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    }
+
+    /** Why the source's log is missing changes, if that is the failure. */
+    Optional<String> whyUnlogged() {
+        return failure instanceof RefusedException refusal
+                ? refusal.problems().stream()
+                        .filter(Problem::unlogged)
+                        .map(Problem::cause)
+                        .findFirst()
+                : Optional.empty();
     }
 
     long waitMs() {

@@ -11,7 +11,11 @@ public final class Recurrence {
     /** Below 1, since of very many differences each comparison remembers a slightly different part. */
     private static final double STAYING_SHARE = 0.9;
 
+    /** A row that keeps changing back and forth may well be caught the same way twice. */
+    private static final int RECURRENCES = 3;
+
     private Set<Integer> suspects = Set.of();
+    private int recurrences;
 
     /** What the comparisons so far come to. */
     public enum Verdict {
@@ -27,9 +31,11 @@ public final class Recurrence {
         if (staying.isEmpty()) {
             boolean cleared = differences.isEmpty() || !suspects.isEmpty();
             suspects = differences;
+            recurrences = 0;
             return cleared ? Verdict.SOUND : Verdict.UNDECIDED;
         }
-        boolean damaged = staying.size() >= STAYING_SHARE * suspects.size();
+        recurrences = staying.size() >= STAYING_SHARE * suspects.size() ? recurrences + staying.size() : 0;
+        boolean damaged = recurrences >= RECURRENCES;
         suspects = damaged ? Set.of() : staying;
         return damaged ? Verdict.DAMAGED : Verdict.UNDECIDED;
     }

@@ -116,7 +116,7 @@ public record Checkpoint(
                 Json.read(fields.get(LAYOUTS), Layouts.class).map(Layouts::tables);
         Optional<Map<String, String>> ahead =
                 Json.read(fields.get(AHEAD), Ahead.class).map(Ahead::tables);
-        Optional<Work> work = Json.read(fields.get(WORK), Work.class);
+        Optional<Work> work = work(fields);
         if (position.isEmpty() || beyond.isEmpty() || layouts.isEmpty() || ahead.isEmpty() || work.isEmpty()) {
             return Optional.empty();
         }
@@ -128,6 +128,11 @@ public record Checkpoint(
                 ahead.get(),
                 work.get(),
                 fields.getOrDefault(DOUBT, "")));
+    }
+
+    /** The stored {@link #work}, which stays due when the position is lost. */
+    public static Optional<Work> work(Map<String, String> fields) {
+        return Json.read(fields.get(WORK), Work.class);
     }
 
     /** The stored {@link #reflected}, which is empty where it equals the position. */

@@ -62,9 +62,10 @@ public final class Chronicle {
     }
 
     /** Takes over the results of the last writer. */
-    public void resume(History stored) {
+    public void resume(PipelineStatus last) {
+        History stored = last.history();
         verified = stored.verified();
-        auditedAtMs = verified != null && verified.purpose() == Purpose.AUDIT ? verified.atMs() : auditedAtMs;
+        auditedAtMs = last.auditedAtMs();
         found = stored.found();
         healed = stored.healed();
         unmended.clear();

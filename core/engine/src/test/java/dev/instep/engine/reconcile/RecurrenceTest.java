@@ -16,13 +16,19 @@ class RecurrenceTest {
 
     @Test
     void differencesThatPassAreNoDamageEvenIfSomeComeTwice() {
-        assertThat(verdicts(List.of(Set.of(), Set.of(1, 2, 3), Set.of(3, 4, 5), Set.of(1, 4, 6), Set.of())))
-                .containsExactly(SOUND, UNDECIDED, UNDECIDED, SOUND, SOUND);
+        assertThat(verdicts(List.of(Set.of(), Set.of(1, 2, 3), Set.of(3, 4, 5), Set.of(3), Set.of(1, 4, 6), Set.of())))
+                .containsExactly(SOUND, UNDECIDED, UNDECIDED, UNDECIDED, SOUND, SOUND);
     }
 
     @Test
     void oneThatStaysIsFoundAmongThem() {
-        assertThat(verdicts(List.of(Set.of(9, 1, 2), Set.of(9, 3, 4), Set.of(9, 1, 3), Set.of())))
-                .containsExactly(UNDECIDED, UNDECIDED, DAMAGED, SOUND);
+        assertThat(verdicts(
+                        List.of(Set.of(9, 1, 2), Set.of(9, 3, 4), Set.of(9, 1, 3), Set.of(9), Set.of(9, 4), Set.of())))
+                .containsExactly(UNDECIDED, UNDECIDED, UNDECIDED, UNDECIDED, DAMAGED, SOUND);
+    }
+
+    @Test
+    void severalThatAllStayAreDamageAtOnce() {
+        assertThat(verdicts(List.of(Set.of(1, 2, 3), Set.of(1, 2, 3, 4)))).containsExactly(UNDECIDED, DAMAGED);
     }
 }

@@ -117,10 +117,11 @@ class LoadTest extends MySqlScenarios {
     @Test
     void adoptedStreamsLoseTheirLifetimesAndForeignKeysKeepTheirs() {
         open(MARIADB);
-        scenario.views("""
-            all: {from: item, as: stream, key: all, adopt: true}
-            each: {from: item, as: stream, key: "each:{id}", adopt: true}
-            """);
+        scenario.once().exits(0);
+        scenario.addViews("""
+                all: {from: item, as: stream, key: all, adopt: true}
+                each: {from: item, as: stream, key: "each:{id}", adopt: true}
+                """);
         try (Jedis redis = scenario.redis().client()) {
             List<String> streams = List.of("all", "each:1");
             for (String key : streams) {

@@ -8,10 +8,12 @@ import com.mongodb.MongoTimeoutException;
 import com.mongodb.connection.ClusterDescription;
 import com.mongodb.connection.ServerDescription;
 import dev.instep.spi.Endpoint;
+import dev.instep.spi.Problem;
 import dev.instep.spi.RefusedException;
 import dev.instep.spi.UnavailableException;
 import dev.instep.spi.source.LogLostException;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -43,7 +45,8 @@ public final class Failures {
     }
 
     static RefusedException standalone(Endpoint endpoint) {
-        return new RefusedException(endpoint + " is a standalone MongoDB, which has no change streams.", ONE_NODE_SET);
+        return new RefusedException(List.of(
+                Problem.unlogged(endpoint + " is a standalone MongoDB, which has no change streams.", ONE_NODE_SET)));
     }
 
     static RefusedException tooOld(Endpoint endpoint) {

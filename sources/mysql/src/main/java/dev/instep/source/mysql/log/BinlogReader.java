@@ -5,6 +5,7 @@ import dev.instep.source.mysql.position.Gtids;
 import dev.instep.source.mysql.position.LogFile;
 import dev.instep.source.mysql.server.Server;
 import dev.instep.source.mysql.value.Encodings;
+import dev.instep.spi.Problem;
 import dev.instep.spi.UnavailableException;
 import dev.instep.spi.source.LogLostException;
 import dev.instep.spi.source.LogReader;
@@ -102,7 +103,7 @@ public final class BinlogReader implements LogReader {
                     if (++heartbeats % HEARTBEATS_BETWEEN_CHECKS == 0) {
                         requireStillThere(place);
                         replication = replication == null ? new Replication(server, binlog) : replication;
-                        replication.problem().ifPresent(problem -> {
+                        replication.problem().filter(Problem::unlogged).ifPresent(problem -> {
                             throw new LogLostException(problem.cause());
                         });
                     }

@@ -22,24 +22,33 @@ public final class Replication {
 
     public Optional<Problem> problem() {
         String name = settings.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
-        // A Galera node is a replica of its peers.
-        if ("OFF".equals(settings.get(name))
-                && ("ON".equals(settings.get("wsrep_on")) || server.pool().use(this::isReplica))) {
-            return Optional.of(Problem.unlogged(
-                    "The server is a replica with " + name + "=OFF, so its log lacks the changes that it replicates.",
-                    "Put " + name + "=ON in " + binlog.hosting().settings()
-                            + " and restart it, or follow the primary."));
+        if (!"OFF".equals(settings.get(name))) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        String cause =
+                "The server is a replica with " + name + "=OFF, so its log lacks the changes that it replicates.";
+        String cure =
+                "Put " + name + "=ON in " + binlog.hosting().settings() + " and restart it, or follow the primary.";
+        // A Galera node is a replica of its peers.
+        if ("ON".equals(settings.get("wsrep_on")) || server.pool().use(this::isReplica)) {
+            return Optional.of(Problem.unlogged(cause, cure));
+        }
+        return server.facts().mariaDb() && server.pool().use(Replication::seemsPausedReplica)
+                ? Optional.of(Problem.error(cause, cure))
+                : Optional.empty();
+    }
+
+    /** So does a promoted primary that is made read-only, so this proves no missed change. */
+    private static boolean seemsPausedReplica(Connection connection) throws SQLException {
+        return Sql.value(connection, "SELECT @@read_only AND @@gtid_slave_pos <> ''")
+                .equals("1");
     }
 
     private boolean isReplica(Connection connection) throws SQLException {
         if (server.facts().mariaDb()) {
             // SHOW SLAVE STATUS would take one more privilege.
             return Sql.rows(connection, "SHOW GLOBAL STATUS LIKE 'Slaves_running'").stream()
-                            .anyMatch(row -> !row.get(1).equals("0"))
-                    || Sql.value(connection, "SELECT @@read_only AND @@gtid_slave_pos <> ''")
-                            .equals("1");
+                    .anyMatch(row -> !row.get(1).equals("0"));
         }
         try {
             return !Sql.rows(
