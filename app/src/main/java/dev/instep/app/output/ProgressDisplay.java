@@ -1,5 +1,6 @@
 package dev.instep.app.output;
 
+import dev.instep.app.metrics.Readings;
 import dev.instep.engine.status.PipelineStatus;
 import dev.instep.engine.status.PipelineStatus.PassStatus;
 import dev.instep.engine.status.PipelineStatus.State;
@@ -28,7 +29,7 @@ public final class ProgressDisplay implements AutoCloseable {
         status.passes().stream()
                 .filter(pass -> pass.purpose() != Purpose.AUDIT
                         && status.state() != State.FAILING
-                        && status.state() != State.STANDBY)
+                        && !Readings.isSecondHand(status))
                 .findFirst()
                 .ifPresentOrElse(pass -> passes.put(status.name(), pass), () -> passes.remove(status.name()));
         if (passes.isEmpty()) {

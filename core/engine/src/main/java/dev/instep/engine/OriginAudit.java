@@ -110,7 +110,7 @@ final class OriginAudit implements AutoCloseable {
                 switch (recurrence.after(pass.findings().marks(view))) {
                     case SOUND -> {}
                     case UNDECIDED -> decided = false;
-                    case DAMAGED -> mend(view, target);
+                    case DAMAGED -> mend(view, pass.findings().report(view).examples(), target);
                 }
             }
             if (decided) {
@@ -119,11 +119,12 @@ final class OriginAudit implements AutoCloseable {
         }
     }
 
-    private void mend(View view, Target target) {
+    private void mend(View view, List<String> examples, Target target) {
         LOG.warn(
-                "{}: repairing '{}': the audit found that it keeps differing from the origin. If its producer has not stalled, that left changes out.",
+                "{}: repairing '{}': it keeps differing from the origin ({}). Either the topic's producer has stalled or left changes out, or another client wrote to the view.",
                 spec.name(),
-                view.name());
+                view.name(),
+                String.join("; ", examples));
         new Comparison(spec, links, new Request(true, view.name()), status -> {}, threads, target).runInWriter();
     }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Literal(Kind kind, String text, String sql) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?");
+    private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
     private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     enum Kind {
@@ -40,7 +41,26 @@ record Literal(Kind kind, String text, String sql) {
             throw new RefusedException(
                     "'where' compares " + Binder.describe(column) + " with " + sql + ".", cure(type));
         }
+        requireSpellingOfLabel(column);
         return values;
+    }
+
+    /** MySQL would take it for the label, so a view without a row would come as a surprise. */
+    private void requireSpellingOfLabel(Column column) {
+        List<String> labels = column.sourceType().startsWith("enum(")
+                ? LABEL.matcher(column.sourceType())
+                        .results()
+                        .map(label -> label.group(1).replace("''", "'"))
+                        .toList()
+                : List.of();
+        if (!labels.contains(text)) {
+            labels.stream().filter(text::equalsIgnoreCase).findFirst().ifPresent(label -> {
+                throw new RefusedException(
+                        "'where' compares " + Binder.describe(column) + " with " + sql
+                                + ", and text is compared exactly.",
+                        "Write '" + label.replace("'", "''") + "'.");
+            });
+        }
     }
 
     private Stream<@Nullable Value> ownValues() {

@@ -102,7 +102,7 @@ public final class Findings {
                         .toList());
     }
 
-    Report.ViewReport report(View view) {
+    public Report.ViewReport report(View view) {
         Tally tally = tally(view);
         return new Report.ViewReport(
                 view.name(),

@@ -195,4 +195,17 @@ class WhereTest {
         Table table = new Table("t", columns, List.of(1), List.of(), List.of(), Table.NO_DOCUMENT);
         return Where.parse(sql).compile(table, table::indexOf);
     }
+
+    @Test
+    void anEnumsLabelInAnotherCaseIsRefused() {
+        Column status = new Column("a", ColumnType.TEXT, true, "enum('live','it''s')");
+        Table table = new Table("t", List.of(status), List.of(0), List.of(), List.of(), Table.NO_DOCUMENT);
+
+        assertThat(Where.parse("a IN ('live', 'it''s', 'later')")
+                        .compile(table, table::indexOf)
+                        .columns())
+                .containsExactly(0);
+        assertThatThrownBy(() -> Where.parse("a = 'IT''s'").compile(table, table::indexOf))
+                .hasMessageContaining("Write 'it''s'.");
+    }
 }

@@ -43,7 +43,7 @@ class ResumingTest {
         flat(topic, 1, "a");
         flat(topic, 2, "gone");
         site.file("topics: {$.t: {format: flat, primary_key: [id]}}\n" + NAMES);
-        site.once().exits(0);
+        site.once().exits(0, "has no 'delete_when'");
 
         site.file("topics: {$.t: {format: flat, primary_key: [id], delete_when: \"name = 'gone'\"}}\n" + NAMES);
         site.once().exits(0);

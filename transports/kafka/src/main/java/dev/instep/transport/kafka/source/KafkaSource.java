@@ -89,6 +89,7 @@ final class KafkaSource implements Source, Partitions {
         for (Table table : tables) {
             Binding binding = catalog.binding(table);
             problems.addAll(binding.problems());
+            problems.addAll(catalog.checkDeletes(binding));
             if (!existing.topics().containsKey(binding.topic())) {
                 problems.add(Problem.warning(
                         "There is no topic " + binding.topic()

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
     private static final Column DOCUMENT = new Column("$document", ColumnType.JSON, false, "record");
 
+    private static final int GLANCE = 100;
+
     private final Context context;
     private final SourceBrokers brokers;
     private final @Nullable OriginTables origin;
@@ -90,6 +92,27 @@ public final class Catalog {
         return Optional.ofNullable(bindings.get(table))
                 .orElseThrow(
                         () -> new UnavailableException("The table behind " + table.name() + " has just been altered."));
+    }
+
+    /** What speaks against a flat topic's way of deleting. With an origin, nothing else reads a record before a run does. */
+    public List<Problem> checkDeletes(Binding binding) {
+        Settings.Topic settings = binding.settings();
+        if (settings.format() != Settings.Topic.Format.FLAT) {
+            return List.of();
+        }
+        if (settings.deleteWhen() == null) {
+            return List.of(Problem.warning(
+                    "The flat topic " + binding.topic() + " has no 'delete_when', so only a tombstone deletes a row.",
+                    "Add it, if some of its records stand for deletes."));
+        }
+        try {
+            sample(binding.table().name(), binding.topic(), settings, GLANCE);
+            return List.of();
+        } catch (RefusedException oldestAreUnreadable) {
+            return oldestAreUnreadable.problems().stream()
+                    .map(problem -> Problem.warning(problem.cause(), problem.cure()))
+                    .toList();
+        }
     }
 
     /** Whether the origin's table is no longer as it was bound. An origin that is down stops no reading. */

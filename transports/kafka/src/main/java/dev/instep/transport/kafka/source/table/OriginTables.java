@@ -136,7 +136,7 @@ record OriginTables(Source source, Endpoint endpoint) {
                     "The flat topic " + topic + " does not tell which table of the origin it stands for"
                             + (found.isEmpty() ? "." : ": it fits " + String.join(" and ", found) + "."),
                     "Under 'topics', give " + from
-                            + " a 'table', and 'columns: {field: column}' for any field that is not named like its column.");
+                            + " the table's whole 'primary_key', a 'table', and 'columns: {field: column}' for any field that is not named like its column.");
         }
         return found.get(0);
     }

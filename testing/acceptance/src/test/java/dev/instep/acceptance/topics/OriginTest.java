@@ -17,8 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The runs are in this JVM, so that their audit need not wait a minute. */
-class OriginAuditTest {
+/** Topics with a database behind them. The runs are in this JVM, so that their audit need not wait a minute. */
+class OriginTest {
     private final RedisServer redis = RedisServer.start();
     private final Site site = new Site(Cache.of(redis));
     private final MySqlDatabase shop =
@@ -57,6 +57,19 @@ class OriginAuditTest {
         runners.add(runner);
         runs.add(CompletableFuture.runAsync(runner::run, work -> new Thread(work).start()));
         return runner;
+    }
+
+    @Test
+    void checkReadsARecordOfAFlatTopicThoughTheOriginGivesItsColumns() {
+        shop.execute("CREATE TABLE item (id INT PRIMARY KEY)");
+        site.send(site.topic("item", 1), 0, "1", "{'eventType':'ADD','id':1}");
+        site.file("origin: " + shop.url() + """
+
+            topics: {$.item: {format: flat, primary_key: [id], delete_when: "event_type = 'REMOVE'"}}
+            views: {item: {from: $.item, key: 'item:{id}'}}
+            """);
+
+        site.instep("check").exits(0, "has no field 'event_type'");
     }
 
     @Test
