@@ -51,6 +51,7 @@ public final class Pipeline implements AutoCloseable {
     private final long bornAtMs;
     private final Succession succession;
     private final Trouble trouble;
+    private final StatusBoard board;
     private final Mirror mirror;
     private final Chronicle chronicle = new Chronicle();
     private final AtomicReference<Chronicle.@Nullable Account> audited = new AtomicReference<>();
@@ -66,9 +67,6 @@ public final class Pipeline implements AutoCloseable {
     private boolean fenced;
     private boolean admitted;
     private Totals totals = new Totals(0, 0, chronicle);
-    private PipelineStatus lastWorking;
-    private long workedAtMs;
-    private volatile PipelineStatus status;
 
     /**
      * Makes a pipeline that has not connected yet.
@@ -87,9 +85,7 @@ public final class Pipeline implements AutoCloseable {
         this.succession = new Succession(spec);
         this.trouble = new Trouble(spec.name(), chronicle, edges);
         this.mirror = new Mirror(spec.name(), links.consumerRow(spec), edges);
-        this.workedAtMs = bornAtMs;
-        this.lastWorking = PipelineStatus.of(spec.name(), PipelineStatus.State.STARTING, null);
-        this.status = lastWorking;
+        this.board = new StatusBoard(spec.name(), trouble, edges);
     }
 
     /** Lets other processes have some of the log's partitions, where it has any. Called before the first step. */
@@ -134,7 +130,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** Callable from any thread. */
     public PipelineStatus status() {
-        return status;
+        return board.status();
     }
 
     /** Whether all that was committed before the present session started is stored, and no load or repair is due. */
@@ -160,7 +156,7 @@ public final class Pipeline implements AutoCloseable {
             LOG.warn("{}: stopped writing: {}", spec.name(), e.getMessage());
             fenced = true;
             dropAll();
-            status = halted(PipelineStatus.State.STARTING, e.getMessage(), null);
+            board.halt(PipelineStatus.State.STARTING, e.getMessage(), null, totals);
         } catch (RuntimeException e) {
             dropAll();
             fail(e);
@@ -173,7 +169,7 @@ public final class Pipeline implements AutoCloseable {
             trouble.over();
         }
         long idleMs = current.step(trouble.message());
-        show(current.status());
+        board.show(current.status());
         if (current.isOutdated()) {
             requireNonNull(writer).target();
             dropSource();
@@ -194,7 +190,7 @@ public final class Pipeline implements AutoCloseable {
     /** While a round is open there is no session. The next one starts by taking the partitions back. */
     private long coordinate(Coordinator round) {
         long idleMs = round.step();
-        show(round.status());
+        board.show(round.status());
         if (round.whyOver() == null) {
             return idleMs;
         }
@@ -207,9 +203,9 @@ public final class Pipeline implements AutoCloseable {
     private long prepare() {
         long waitMs = trouble.waitMs();
         if (waitMs > 0) {
-            status = halted(PipelineStatus.State.FAILING, trouble.message(), writer == null ? null : name);
+            board.halt(PipelineStatus.State.FAILING, trouble.message(), writer == null ? null : name, totals);
             if (writer != null) {
-                Map<String, String> fields = new HashMap<>(Map.of(Checkpoint.STATUS, Json.write(status)));
+                Map<String, String> fields = new HashMap<>(Map.of(Checkpoint.STATUS, Json.write(status())));
                 // Once the cause is cured, the log would seem to lead on from the position.
                 trouble.whyUnlogged().ifPresent(why -> fields.put(Checkpoint.POSITION, ""));
                 writer.commitAlone(List.of(), fields, null);
@@ -253,7 +249,7 @@ public final class Pipeline implements AutoCloseable {
         String detail = standby
                 ? "Standing by for " + state.writer() + "."
                 : "A run with a newer file has started, so this one writes nothing.";
-        if (status.state() != now) {
+        if (status().state() != now) {
             LOG.info("{}: {}", spec.name(), detail);
         }
         Optional<PipelineStatus> published = Checkpoint.status(state);
@@ -261,7 +257,7 @@ public final class Pipeline implements AutoCloseable {
                 .map(PipelineStatus::detail)
                 .map(" The writer says: "::concat)
                 .orElse("");
-        show(published.orElse(lastWorking).halted(now, detail + said, state.writer(), 0));
+        board.show(published.orElse(board.lastWorking()).halted(now, detail + said, state.writer(), 0));
         return false;
     }
 
@@ -317,7 +313,7 @@ public final class Pipeline implements AutoCloseable {
         backOffFromOverlap(admission, stored, writer);
         succession.started();
         logLost = null;
-        show(session.status());
+        board.show(session.status());
     }
 
     /** Two pipelines that start together each pass the check. One of them sees the other here, before any key is written. */
@@ -336,29 +332,10 @@ public final class Pipeline implements AutoCloseable {
         throw new RefusedException(overlaps);
     }
 
-    /** A session that has not got over a failure yet knows nothing of the lag that came before it. */
-    private void show(PipelineStatus now) {
-        if (trouble.failure() == null) {
-            status = now;
-            lastWorking = now;
-            workedAtMs = edges.nowMs();
-        } else {
-            long lagMs = lastWorking.lagMs() + edges.nowMs() - workedAtMs;
-            status = now.halted(now.state(), now.detail(), now.writer(), Math.max(0, lagMs - now.lagMs()));
-        }
-    }
-
-    /** The lag counts from the last step that worked: a failure may have been a long time coming. */
-    private PipelineStatus halted(PipelineStatus.State now, @Nullable String why, @Nullable String holder) {
-        return lastWorking
-                .halted(now, why, holder, edges.nowMs() - workedAtMs)
-                .counted(totals.changes(), totals.mended(), chronicle.history());
-    }
-
     private void fail(RuntimeException e) {
         trouble.met(e);
         logLost = trouble.whyUnlogged().orElse(logLost);
-        status = halted(PipelineStatus.State.FAILING, trouble.message(), null);
+        board.halt(PipelineStatus.State.FAILING, trouble.message(), null, totals);
     }
 
     private void dropSession() {
@@ -408,7 +385,7 @@ public final class Pipeline implements AutoCloseable {
         } finally {
             dropAll();
             mirror.close();
-            status = status.halted(PipelineStatus.State.STOPPED, null, null, 0);
+            board.stop();
         }
     }
 }
