@@ -56,7 +56,7 @@ final class SqlTarget implements Target {
     SqlTarget(Database database, String pipeline, Product origin, Supplier<Source> reader) {
         this.database = database;
         this.pipeline = pipeline;
-        this.tables = new ViewTables(database, origin, reader);
+        this.tables = new ViewTables(database, pipeline, origin, reader);
         this.bookkeeping = new Bookkeeping(database, pipeline);
         this.records = new Records(database, pipeline);
         this.committer = Executors.newSingleThreadExecutor(task -> {

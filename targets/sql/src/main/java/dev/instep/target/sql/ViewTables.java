@@ -12,6 +12,7 @@ import dev.instep.target.sql.server.Database;
 import dev.instep.target.sql.server.Product;
 import dev.instep.target.sql.state.Lease;
 import dev.instep.target.sql.state.StateTables;
+import dev.instep.target.sql.state.WrittenColumns;
 import dev.instep.target.sql.table.Definition;
 import dev.instep.target.sql.table.Layout;
 import dev.instep.target.sql.table.RowReads;
@@ -33,6 +34,7 @@ final class ViewTables implements AutoCloseable {
     private final Database database;
     private final Types types;
     private final Supplier<Source> opener;
+    private final WrittenColumns written;
     private final Map<String, Layout> layouts = new HashMap<>();
     private final Map<String, Optional<RowReads>> reads = new HashMap<>();
     private @Nullable Source source;
@@ -42,10 +44,11 @@ final class ViewTables implements AutoCloseable {
      *
      * @param opener opens the same database as a source
      */
-    ViewTables(Database database, Product origin, Supplier<Source> opener) {
+    ViewTables(Database database, String pipeline, Product origin, Supplier<Source> opener) {
         this.database = database;
         this.types = Types.of(database, origin);
         this.opener = opener;
+        this.written = new WrittenColumns(database, pipeline);
     }
 
     @SuppressWarnings("ReferenceEquality") // Each session compiles its outlets anew.
@@ -67,7 +70,7 @@ final class ViewTables implements AutoCloseable {
                         "View '" + outlet.name() + "': Instep keeps its state in that table.",
                         "Give it another name."));
             } else {
-                problems.addAll(new Definition(database, layout(outlet)).check());
+                problems.addAll(new Definition(database, layout(outlet)).check(written));
             }
         }
         if (problems.stream().noneMatch(Problem::fatal)) {
@@ -81,7 +84,7 @@ final class ViewTables implements AutoCloseable {
         Map<String, String> probes = new LinkedHashMap<>();
         for (Outlet outlet : outlets) {
             Layout layout = layout(outlet);
-            new Definition(database, layout).apply(() -> lease.doubt(outlet.name(), "its table was altered"));
+            new Definition(database, layout).apply(lease, written);
             probes.put(outlet.name(), layout.probe(database));
         }
         reads.clear();

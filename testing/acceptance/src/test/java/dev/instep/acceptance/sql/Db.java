@@ -5,7 +5,9 @@ import dev.instep.kit.MySqlServer;
 import dev.instep.kit.PostgresDatabase;
 import dev.instep.kit.PostgresServer;
 import dev.instep.kit.Sql;
+import dev.instep.kit.Wait;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.function.Function;
@@ -59,6 +61,26 @@ record Db(Kind kind, Sql sql, Function<Integer, String> urls, int port, Runnable
 
     String value(String query) {
         return sql.queryValue(query);
+    }
+
+    /** A transaction that has run the statement, and holds locks on just the rows that it met. */
+    Connection begin(String first) throws SQLException {
+        Connection connection = sql.connect();
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        connection.setAutoCommit(false);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(first);
+        }
+        return connection;
+    }
+
+    /** Waits until a statement that starts so waits for a lock. */
+    void awaitBlocked(String start) {
+        String query = isPostgres()
+                ? "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+                        + " AND query"
+                : "SELECT 1 FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND INFO";
+        Wait.until(start, () -> !rows(query + " LIKE '" + start + "%'").isEmpty());
     }
 
     /** A table's columns in order, each as its name and type. */

@@ -71,12 +71,16 @@ final class Pipe implements AutoCloseable {
         return controls().check(false);
     }
 
-    /** Starts a run, and returns when it has caught up. */
-    Pipe start() {
+    void launch() {
         RefusedException.throwIfFatal(check());
         runner = new Runner(specs.get(0), links, false);
         thread = new Thread(runner::run);
         thread.start();
+    }
+
+    /** Starts a run, and returns when it has caught up. */
+    Pipe start() {
+        launch();
         Wait.until(() -> "a session: " + status(), Wait.LIMIT, () -> status().position() != null);
         return await();
     }

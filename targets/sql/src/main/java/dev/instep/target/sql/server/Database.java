@@ -73,12 +73,17 @@ public abstract class Database implements ConnectionPool.Connector, AutoCloseabl
 
     /** Runs the work in a transaction. If it throws, the pool ends the connection, which undoes it. */
     public <T> T transaction(ConnectionPool.Work<T> work) {
-        return use(connection -> {
+        return use(atomic(work));
+    }
+
+    /** The work of a {@link #transaction}. */
+    public <T> ConnectionPool.Work<T> atomic(ConnectionPool.Work<T> work) {
+        return connection -> {
             begin(connection);
             T result = work.run(connection);
             commit(connection);
             return result;
-        });
+        };
     }
 
     void begin(Connection connection) throws SQLException {
@@ -110,6 +115,9 @@ public abstract class Database implements ConnectionPool.Connector, AutoCloseabl
 
     /** Runs statements that make or alter tables, one process at a time. */
     public abstract void define(Connection connection, List<String> statements) throws SQLException;
+
+    /** As {@link #define}, after deleting all of a table's rows in the open transaction, which it commits. */
+    public abstract void defineAfresh(Connection connection, String table, List<String> statements) throws SQLException;
 
     /** Ends a transaction that has gone silent while it locks the rows which this {@code FROM} clause finds as {@code l}. */
     public void unblock(String rows) {}
@@ -181,6 +189,11 @@ public abstract class Database implements ConnectionPool.Connector, AutoCloseabl
     public boolean isBadData(SQLException error) {
         String state = String.valueOf(error.getSQLState());
         return state.startsWith("22") || state.startsWith("23");
+    }
+
+    /** Whether the server turned down a statement that makes or alters a table, and would again. */
+    public boolean isBadDefinition(SQLException error) {
+        return isBadData(error) || String.valueOf(error.getSQLState()).matches("42.*|2B.*|0A.*");
     }
 
     abstract boolean isDenied(SQLException error);

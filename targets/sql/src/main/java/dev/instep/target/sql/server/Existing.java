@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Existing(
         List<Attribute> columns,
         List<Unique> keys,
+        List<Dependent> dependents,
         @Nullable String obstacle) {
     /**
      * One column.
@@ -26,6 +27,20 @@ public record Existing(
 
     /** A unique key. A part that is not a whole column has the empty name. */
     public record Unique(String name, boolean primary, List<String> columns) {}
+
+    /**
+     * A foreign key to the table, or a trigger or rule on its deletes.
+     *
+     * @param what as "the trigger tidy"
+     * @param cascades whether it is a foreign key that deletes or changes its own table's rows
+     */
+    public record Dependent(String what, boolean cascades) {}
+
+    static List<Dependent> dependents(List<List<String>> rows) {
+        return rows.stream()
+                .map(row -> new Dependent(row.get(0), isTrue(row.get(1))))
+                .toList();
+    }
 
     /** Gathers rows of a key's name, whether it is the primary one, and one of its columns. */
     static List<Unique> keys(List<List<String>> parts) {

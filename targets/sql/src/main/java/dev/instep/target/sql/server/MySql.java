@@ -7,6 +7,7 @@ import dev.instep.source.mysql.server.Address;
 import dev.instep.source.mysql.server.Server;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.Problem;
+import dev.instep.spi.UnavailableException;
 import dev.instep.spi.row.ByteSink;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,14 +17,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB. */
 public final class MySql extends Database {
     /** Strict, so that nothing is cut short. The timeouts free the locks of a writer that hangs in a transaction. */
-    private static final String SESSION = "SET character_set_results = utf8mb4, sql_safe_updates = 0,"
-            + " sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"
-            + " wait_timeout = 8, net_read_timeout = 8, innodb_lock_wait_timeout = 20";
+    private static final String SESSION =
+            "SET character_set_results = utf8mb4, sql_safe_updates = 0, sql_quote_show_create = 1,"
+                    + " sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"
+                    + " wait_timeout = 8, net_read_timeout = 8, innodb_lock_wait_timeout = 20";
 
     private static final String OF_TABLE = " WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = ?";
     private static final String COLUMNS = "SELECT COLUMN_NAME, CONCAT(CONVERT(COLUMN_TYPE USING utf8mb4),"
@@ -35,10 +38,23 @@ public final class MySql extends Database {
     private static final String KEYS =
             "SELECT INDEX_NAME, INDEX_NAME = 'PRIMARY', IF(SUB_PART IS NULL, COLUMN_NAME, '')"
                     + " FROM information_schema.STATISTICS" + OF_TABLE + " AND NON_UNIQUE = 0 ORDER BY SEQ_IN_INDEX";
+    private static final String DEPENDENTS =
+            "SELECT CONCAT('the foreign key ', CONSTRAINT_NAME, ' of ', CONSTRAINT_SCHEMA,"
+                    + " '.', TABLE_NAME), DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION') FROM information_schema.REFERENTIAL_CONSTRAINTS"
+                    + " WHERE UNIQUE_CONSTRAINT_SCHEMA = DATABASE() AND REFERENCED_TABLE_NAME = ?";
+    private static final String TRIGGERS =
+            "SELECT CONCAT('the trigger ', TRIGGER_NAME), 0 FROM information_schema.TRIGGERS"
+                    + " WHERE EVENT_OBJECT_SCHEMA = DATABASE() AND EVENT_OBJECT_TABLE = ? AND EVENT_MANIPULATION = 'DELETE'";
+
+    /** In a column's definition after its name: the type, whether it takes nulls, and the lack of a default. */
+    private static final Pattern TYPE = Pattern.compile("\\w+(\\((?:'[^']*+'|[^')])*+\\))?"
+            + "( unsigned| zerofill| /\\* [^*]*\\*/| CHARACTER SET \\w+| COLLATE \\w+| NOT NULL| NULL| DEFAULT NULL)*");
 
     private static final int NO_SUCH_TABLE = 1146;
     /** Those without the SQL state of bad data: cut short, required, wrong for its column, failing a check or a trigger. */
     private static final Set<Integer> BAD_DATA = Set.of(1265, 1364, 1366, 1644, 3819);
+    /** An ON UPDATE that the new type cannot have, and columns or keys that a foreign key needs as they are. */
+    private static final Set<Integer> BAD_DEFINITION = Set.of(1025, 1294, 1553, 1828, 1829, 1832, 1833, 3780);
 
     private static final int MAX_NAME_CHARS = 64;
     private static final int FIRST_WITH_EXACT_COLLATION = 80_017;
@@ -114,6 +130,47 @@ public final class MySql extends Database {
         for (String sql : statements) {
             execute(connection, List.of(sql));
         }
+    }
+
+    /**
+     * The catalog hides triggers and other databases' foreign keys from an account without rights to them. So cascades
+     * are turned off, and the delete is undone if the session ran any other write meanwhile.
+     */
+    @Override
+    public void defineAfresh(Connection connection, String table, List<String> statements) throws SQLException {
+        long before = writesRun(connection);
+        define(
+                connection,
+                List.of("SET foreign_key_checks = 0", "DELETE FROM " + table(table), "SET foreign_key_checks = 1"));
+        if (writesRun(connection) > before + 1) {
+            throw new SQLException("its rows do not convert, and deleting them would set off a trigger", "42000");
+        }
+        define(connection, statements);
+    }
+
+    private static long writesRun(Connection connection) throws SQLException {
+        return Sql.rows(connection, "SHOW SESSION STATUS LIKE 'Com%'").stream()
+                .filter(row -> row.get(0).matches("Com_(insert|replace|update|delete).*"))
+                .mapToLong(row -> Long.parseLong(row.get(1)))
+                .sum();
+    }
+
+    /** What a column's definition has beyond its type, such as a default or a comment. {@code MODIFY} must repeat it. */
+    public String attributes(String table, String column) {
+        String start = "  " + quote(column) + " ";
+        String definition = use(connection -> Sql.rows(connection, "SHOW CREATE TABLE " + table(table)))
+                .get(0)
+                .get(1)
+                .lines()
+                .filter(line -> line.startsWith(start))
+                .findFirst()
+                .orElseThrow(() -> new UnavailableException("The table " + table + " was altered meanwhile."))
+                .substring(start.length());
+        // MariaDB spells the type JSON as text with this check.
+        return TYPE.matcher(definition)
+                .replaceFirst("")
+                .replace(" CHECK (json_valid(" + quote(column) + "))", "")
+                .replaceFirst(",$", "");
     }
 
     @Override
@@ -202,9 +259,12 @@ public final class MySql extends Database {
             String obstacle = !kind.equals("BASE TABLE")
                     ? "is a " + kind.toLowerCase(Locale.ROOT) + ", not a plain table"
                     : engine.equalsIgnoreCase("InnoDB") ? null : "has the engine " + engine + ", not InnoDB";
+            List<List<String>> dependents = new ArrayList<>(Sql.rows(connection, DEPENDENTS, table));
+            dependents.addAll(Sql.rows(connection, TRIGGERS, table));
             return Optional.of(new Existing(
                     Existing.columns(Sql.rows(connection, COLUMNS, table)),
                     Existing.keys(Sql.rows(connection, KEYS, table)),
+                    Existing.dependents(dependents),
                     obstacle));
         });
     }
@@ -277,6 +337,11 @@ public final class MySql extends Database {
     @Override
     public boolean isBadData(SQLException error) {
         return super.isBadData(error) || BAD_DATA.contains(error.getErrorCode());
+    }
+
+    @Override
+    public boolean isBadDefinition(SQLException error) {
+        return super.isBadDefinition(error) || BAD_DEFINITION.contains(error.getErrorCode());
     }
 
     @Override

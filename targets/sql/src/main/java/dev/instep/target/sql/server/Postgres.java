@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** PostgreSQL. */
 public final class Postgres extends Database {
@@ -38,6 +39,13 @@ public final class Postgres extends Database {
                 CROSS JOIN unnest(indkey::int2[]) WITH ORDINALITY part(number, place)
                 LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number
             WHERE indrelid = ?::oid AND indisunique AND place <= indnkeyatts ORDER BY place""";
+    private static final String DEPENDENTS = """
+            WITH whole AS (SELECT ?::oid id), part AS (SELECT id FROM whole UNION SELECT relid FROM whole, pg_partition_tree(id))
+            SELECT format('the foreign key %I of %s', conname, conrelid::regclass), confdeltype NOT IN ('a', 'r')
+                FROM pg_constraint JOIN part ON id = confrelid WHERE contype = 'f' AND conparentid = 0
+            UNION SELECT format('the trigger %I', tgname), false
+                FROM pg_trigger JOIN part ON id = tgrelid WHERE NOT tgisinternal AND tgtype & 8 <> 0
+            UNION SELECT format('the rule %I', rulename), false FROM pg_rewrite JOIN part ON id = ev_class WHERE ev_type = '4'""";
     private static final String MAY_WRITE = """
             SELECT CASE WHEN NOT has_schema_privilege(n.oid, 'USAGE') THEN false
                 WHEN c.oid IS NULL THEN has_schema_privilege(n.oid, 'CREATE')
@@ -110,6 +118,14 @@ public final class Postgres extends Database {
             throw e;
         }
         Sql.execute(connection, "COMMIT");
+    }
+
+    @Override
+    public void defineAfresh(Connection connection, String table, List<String> statements) throws SQLException {
+        define(
+                connection,
+                Stream.concat(Stream.of("DELETE FROM " + table(table)), statements.stream())
+                        .toList());
     }
 
     /** The session's timeout does not run while a statement has arrived in part. */
@@ -206,6 +222,7 @@ public final class Postgres extends Database {
             return Optional.of(new Existing(
                     Existing.columns(Sql.rows(connection, COLUMNS, row.get(0))),
                     Existing.keys(Sql.rows(connection, KEYS, row.get(0))),
+                    Existing.dependents(Sql.rows(connection, DEPENDENTS, row.get(0))),
                     obstacle));
         });
     }

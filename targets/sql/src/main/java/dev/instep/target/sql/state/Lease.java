@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,12 +112,28 @@ public final class Lease {
     /** Stores that a table is to be repaired, before anything is done to it. */
     public void doubt(String table, String why) {
         unreported.add(damageTo(table, why));
-        fenced(connection -> List.of(renewal("damage = " + database.text(why))));
+        renew("damage = " + database.text(why));
+    }
+
+    void execute(List<String> statements) {
+        database.transaction(fenced(List.of(), connection -> statements));
+    }
+
+    /** Deletes a table's rows, unless another writer has taken over, and then alters it. */
+    public void defineAfresh(String table, List<String> statements, Function<SQLException, RuntimeException> failure) {
+        database.usePatiently(database.atomic(fenced(List.of(), connection -> {
+            try {
+                database.defineAfresh(connection, table, statements);
+                return List.of();
+            } catch (SQLException e) {
+                throw failure.apply(e);
+            }
+        })));
     }
 
     /** Commits, and gives the damage that the next commit is to answer for. Until then it is stored here. */
     public List<Damage> commit(Commit commit, List<TableChange> changes) {
-        fenced(List.copyOf(probes.keySet()), connection -> {
+        database.transaction(fenced(List.copyOf(probes.keySet()), connection -> {
             List<String> statements = new ArrayList<>();
             List<String> thinned = new ArrayList<>();
             List<TableChange> all = new ArrayList<>(changes);
@@ -140,7 +157,8 @@ public final class Lease {
             }
             statements.addAll(stateStatements(commit));
             return statements;
-        });
+        }));
+        fence++;
         List<Damage> found = List.copyOf(unreported);
         unreported.clear();
         return found;
@@ -170,6 +188,11 @@ public final class Lease {
         return statements;
     }
 
+    private void renew(String assignments) {
+        execute(List.of(renewal(assignments)));
+        fence++;
+    }
+
     private String renewal(String assignments) {
         return "UPDATE " + database.table(StateTables.LEASES) + " SET fence = fence + 1, renewed_ms = "
                 + database.nowMs() + ", " + assignments + " WHERE consumer_id = " + database.text(pipeline);
@@ -177,7 +200,7 @@ public final class Lease {
 
     public void release() {
         try {
-            fenced(connection -> List.of(renewal("writer = ''")));
+            renew("writer = ''");
         } catch (FencedException alreadyLost) {
             // Then it is not this writer's to give up.
         }
@@ -185,22 +208,18 @@ public final class Lease {
 
     /** As {@link Target#erase}. */
     public void erase() {
-        fenced(connection -> List.of(
+        execute(List.of(
                 StateTables.removal(database, StateTables.CONSUMERS, pipeline),
                 StateTables.removal(database, StateTables.STATE, pipeline),
                 StateTables.removal(database, StateTables.LEASES, pipeline),
                 bookkeeping.removal()));
     }
 
-    private void fenced(ConnectionPool.Work<List<String>> statements) {
-        fenced(List.of(), statements);
-    }
-
-    private void fenced(List<String> probed, ConnectionPool.Work<List<String>> statements) {
+    private ConnectionPool.Work<Boolean> fenced(List<String> probed, ConnectionPool.Work<List<String>> statements) {
         String lock = "SELECT fence"
                 + probed.stream().map(table -> ", (" + probes.get(table) + ")").collect(joining()) + " "
                 + StateTables.rowsOf(database, StateTables.LEASES, pipeline) + " FOR UPDATE";
-        database.transaction(connection -> {
+        return connection -> {
             try {
                 List<List<String>> rows = Sql.rows(connection, lock);
                 if (rows.isEmpty() || Long.parseLong(rows.get(0).get(0)) != fence) {
@@ -218,8 +237,7 @@ public final class Lease {
                 }
                 throw e;
             }
-        });
-        fence++;
+        };
     }
 
     private void saw(String table, boolean hasRows) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A pipeline's rows in {@code instep_state}, each of a kind and with a name: fields, the manifest, and mail. */
+/** A pipeline's rows in {@code instep_state}, each of a kind and with a name: fields, the manifest, written columns, and mail. */
 public final class Records implements Mailbox {
     static final String FIELD = "field";
     static final String MANIFEST = "manifest";
@@ -71,7 +71,7 @@ public final class Records implements Mailbox {
     public void answer(String id, String answer) {
         List<String> statements = new ArrayList<>(List.of(
                 removal(ANSWER) + " AND written_ms < " + database.nowMs() + " - " + ANSWER_KEPT_MS,
-                removal(REQUEST) + " AND name = " + database.text(id)));
+                removal(REQUEST, id)));
         statements.addAll(put(ANSWER, Map.of(id, answer)));
         run(statements);
     }
@@ -84,10 +84,12 @@ public final class Records implements Mailbox {
     @Override
     public void withdraw(String id) {
         if (database.mayRead(StateTables.STATE)) {
-            run(Stream.of(ANSWER, REQUEST)
-                    .map(kind -> removal(kind) + " AND name = " + database.text(id))
-                    .toList());
+            run(Stream.of(ANSWER, REQUEST).map(kind -> removal(kind, id)).toList());
         }
+    }
+
+    String removal(String kind, String name) {
+        return removal(kind) + " AND name = " + database.text(name);
     }
 
     private String removal(String kind) {

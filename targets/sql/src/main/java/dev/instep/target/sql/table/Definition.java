@@ -7,14 +7,19 @@ import dev.instep.spi.RefusedException;
 import dev.instep.target.sql.server.Database;
 import dev.instep.target.sql.server.Existing;
 import dev.instep.target.sql.server.Existing.Attribute;
+import dev.instep.target.sql.server.Existing.Dependent;
 import dev.instep.target.sql.server.Existing.Unique;
+import dev.instep.target.sql.server.MySql;
 import dev.instep.target.sql.server.Postgres;
+import dev.instep.target.sql.state.Lease;
+import dev.instep.target.sql.state.WrittenColumns;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a view's table, or brings it into line: adds columns, changes those that could not hold the source's values,
@@ -22,7 +27,7 @@ import java.util.stream.Stream;
  */
 public record Definition(Database database, Layout layout) {
     /** Every problem, and a warning of what will be changed in a column that is not Instep's. */
-    public List<Problem> check() {
+    public List<Problem> check(WrittenColumns written) {
         List<Problem> problems = new ArrayList<>(checkNames());
         Existing existing = problems.isEmpty() ? database.find(layout.name()).orElse(null) : null;
         if (existing == null) {
@@ -43,6 +48,20 @@ public record Definition(Database database, Layout layout) {
                         "the table's unique key " + other.name() + " could make one row replace or block another.",
                         "Make it a plain index."));
             }
+        }
+        existing.dependents().stream()
+                .filter(Dependent::cascades)
+                .forEach(key -> problems.add(error(
+                        key.what()
+                                + " would delete or change your rows whenever a row leaves the view, even for a moment.",
+                        "Drop that key, or let it refer to the source's table.")));
+        for (String name : written.of(layout.name())) {
+            column(existing, name)
+                    .filter(column -> !column.own() && !isWritten(name))
+                    .ifPresent(column -> problems.add(error(
+                            "the column '" + name + "' has left the view, so its values would go stale.",
+                            "Drop or rename it in the table " + layout.name() + ". To keep it as your own, run: "
+                                    + written.forgetting(layout.name(), name) + ";")));
         }
         for (Layout.Part part : layout.parts()) {
             column(existing, part.name())
@@ -75,49 +94,54 @@ public record Definition(Database database, Layout layout) {
         return problems;
     }
 
-    /**
-     * Makes or alters the table.
-     *
-     * @param beforeAltering is told first if rows that are there may need a repair afterwards
-     */
-    public void apply(Runnable beforeAltering) {
+    /** Makes or alters the table, and notes which of its columns are written. */
+    public void apply(Lease lease, WrittenColumns written) {
         Existing existing = database.find(layout.name()).orElse(null);
         List<String> statements = existing == null ? creation() : alteration(existing);
-        if (statements.isEmpty()) {
-            return;
+        if (!statements.isEmpty()) {
+            if (existing != null) {
+                lease.doubt(layout.name(), "its table was altered");
+            }
+            if (!define(existing, statements)) {
+                // The source has all that the old rows hold.
+                lease.defineAfresh(layout.name(), statements, error -> refusal(error, statements));
+            }
         }
-        if (existing != null) {
-            beforeAltering.run();
-        }
-        database.usePatiently(connection -> {
+        written.store(lease, layout.name(), Layout.names(layout.parts()));
+    }
+
+    /** False if the old rows do not convert, and deleting them would cost the application nothing. */
+    private boolean define(@Nullable Existing existing, List<String> statements) {
+        return database.usePatiently(connection -> {
             try {
                 database.define(connection, statements);
+                return true;
             } catch (SQLException e) {
                 if (existing == null || !database.isBadData(e) || !holdsOnlyTheView(existing)) {
                     throw refusal(e, statements);
                 }
-                // The old rows do not convert, and the source has all that they hold.
-                List<String> afresh = new ArrayList<>(List.of("DELETE FROM " + table()));
-                afresh.addAll(statements);
-                database.define(connection, afresh);
+                if (!existing.dependents().isEmpty()) {
+                    throw new RefusedException(
+                            subject() + "its old rows do not convert, and are not deleted because of "
+                                    + existing.dependents().get(0).what() + ": " + database.reason(e),
+                            "Drop that, or mend or delete the rows yourself, so that this can run: " + statements.get(0)
+                                    + ";");
+                }
+                return false;
             }
-            return true;
         });
     }
 
     private RuntimeException refusal(SQLException error, List<String> statements) {
-        boolean lasting =
-                database.isBadData(error) || String.valueOf(error.getSQLState()).matches("42.*|2B.*|0A.*");
-        return lasting
+        return database.isBadDefinition(error)
                 ? new RefusedException(
                         subject() + "its table cannot be made to fit: " + database.reason(error),
-                        "Remove what is in the way, or run: " + statements.get(0) + ";")
+                        "Remove what is in the way, or adapt and run: " + statements.get(0) + ";")
                 : database.failure(error);
     }
 
     private List<String> creation() {
-        String columns =
-                layout.parts().stream().map(part -> declare(part, true)).collect(joining(", "));
+        String columns = layout.parts().stream().map(this::declareOwn).collect(joining(", "));
         List<String> statements = new ArrayList<>(List.of("CREATE TABLE IF NOT EXISTS " + table() + " (" + columns
                 + ", PRIMARY KEY (" + database.list(keyNames()) + "))"
                 + (isPostgres() ? "" : " ENGINE = InnoDB ROW_FORMAT = DYNAMIC")));
@@ -136,7 +160,7 @@ public record Definition(Database database, Layout layout) {
             Attribute column = column(existing, part.name()).orElse(null);
             if (column == null) {
                 added.add(part);
-                clauses.add("ADD COLUMN " + declare(part, true));
+                clauses.add("ADD COLUMN " + declareOwn(part));
             } else if (!serves(column, part)) {
                 clauses.addAll(change(column, part));
             }
@@ -154,8 +178,8 @@ public record Definition(Database database, Layout layout) {
     }
 
     private List<String> change(Attribute column, Layout.Part part) {
-        if (!isPostgres()) {
-            return List.of("MODIFY " + declare(part, column.own()));
+        if (database instanceof MySql mySql) {
+            return List.of("MODIFY " + declare(part) + mySql.attributes(layout.name(), column.name()));
         }
         String name = database.quote(column.name());
         String type = part.form().type();
@@ -170,10 +194,12 @@ public record Definition(Database database, Layout layout) {
     }
 
     /** Other columns take nulls, so that one can be added at once, and a source's change of mind needs nothing. */
-    private String declare(Layout.Part part, boolean own) {
-        return database.quote(part.name()) + " " + part.form().type()
-                + (part.inKey() ? " NOT NULL" : " NULL")
-                + (own && !isPostgres() ? " COMMENT " + database.text(Database.OWN_COLUMN) : "");
+    private String declare(Layout.Part part) {
+        return database.quote(part.name()) + " " + part.form().type() + (part.inKey() ? " NOT NULL" : " NULL");
+    }
+
+    private String declareOwn(Layout.Part part) {
+        return declare(part) + (isPostgres() ? "" : " COMMENT " + database.text(Database.OWN_COLUMN));
     }
 
     private List<String> comments(List<Layout.Part> parts) {
