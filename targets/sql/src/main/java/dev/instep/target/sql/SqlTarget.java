@@ -68,7 +68,11 @@ final class SqlTarget implements Target {
 
     @Override
     public List<Problem> check() {
-        return database.checkRights(StateTables.ALL);
+        List<Problem> problems = database.checkRights(StateTables.ALL);
+        if (problems.isEmpty()) {
+            StateTables.requireKnown(database);
+        }
+        return problems;
     }
 
     @Override

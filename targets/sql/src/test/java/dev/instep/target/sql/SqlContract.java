@@ -22,6 +22,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 /** The contract, for the shapes of a table's bookkeeping, and what only this target's storage could get wrong. */
@@ -114,7 +115,14 @@ abstract class SqlContract extends TargetContract {
                 .containsExactly(new Entry(Samples.bytes("k"), Samples.bytes("m"), null));
         assertThat(Samples.heartbeat(writer())).isEmpty();
 
-        sql().execute("UPDATE instep_lease SET format = 2");
-        assertThatThrownBy(target::state).isInstanceOf(RefusedException.class).hasMessageContaining("format 2");
+        sql().execute(
+                        "UPDATE instep_format SET format = 2",
+                        "ALTER TABLE instep_lease DROP COLUMN writer",
+                        "ALTER TABLE instep_state DROP COLUMN value");
+        try (Target other = connect("other")) {
+            for (ThrowingCallable use : List.<ThrowingCallable>of(other::check, other::state, () -> other.claim("w"))) {
+                assertThatThrownBy(use).isInstanceOf(RefusedException.class).hasMessageContaining("format 2");
+            }
+        }
     }
 }

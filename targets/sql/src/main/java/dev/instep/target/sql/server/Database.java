@@ -76,6 +76,14 @@ public abstract class Database implements ConnectionPool.Connector, AutoCloseabl
         return use(atomic(work));
     }
 
+    /** Runs statements in one transaction. */
+    public void run(List<String> statements) {
+        transaction(connection -> {
+            execute(connection, statements);
+            return true;
+        });
+    }
+
     /** The work of a {@link #transaction}. */
     public <T> ConnectionPool.Work<T> atomic(ConnectionPool.Work<T> work) {
         return connection -> {

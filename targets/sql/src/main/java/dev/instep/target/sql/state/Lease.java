@@ -71,12 +71,12 @@ public final class Lease {
     }
 
     public static Lease claim(Database database, String pipeline, String writer, Bookkeeping bookkeeping) {
-        StateTables.make(database, StateTables.ALL);
+        StateTables.makeAll(database);
         database.unblock(StateTables.rowsOf(database, StateTables.LEASES, pipeline));
         long fence = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2);
         String take = "INSERT INTO " + database.table(StateTables.LEASES)
-                + " (consumer_id, format, writer, fence, renewed_ms, checksum, filled, damage) VALUES ("
-                + database.text(pipeline) + ", " + StateTables.FORMAT + ", " + database.text(writer) + ", " + fence
+                + " (consumer_id, writer, fence, renewed_ms, checksum, filled, damage) VALUES ("
+                + database.text(pipeline) + ", " + database.text(writer) + ", " + fence
                 + ", " + database.nowMs() + ", '', '', '')"
                 + database.overwriting(List.of("consumer_id"), List.of("writer", "fence", "renewed_ms"));
         Snapshot snapshot = database.transaction(connection -> {

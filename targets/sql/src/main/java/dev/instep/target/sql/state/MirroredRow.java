@@ -49,10 +49,7 @@ public final class MirroredRow implements ConsumerRow {
 
     private void run(List<String> statements) {
         if (!isTargets()) {
-            database.use(connection -> {
-                database.execute(connection, statements);
-                return true;
-            });
+            database.run(statements);
         }
     }
 

@@ -58,8 +58,8 @@ public final class Records implements Mailbox {
 
     @Override
     public void post(String id, String request) {
-        StateTables.make(database, List.of(StateTables.STATE));
-        run(put(REQUEST, Map.of(id, request)));
+        StateTables.makeAll(database);
+        database.run(put(REQUEST, Map.of(id, request)));
     }
 
     @Override
@@ -73,7 +73,7 @@ public final class Records implements Mailbox {
                 removal(ANSWER) + " AND written_ms < " + database.nowMs() + " - " + ANSWER_KEPT_MS,
                 removal(REQUEST, id)));
         statements.addAll(put(ANSWER, Map.of(id, answer)));
-        run(statements);
+        database.run(statements);
     }
 
     @Override
@@ -84,7 +84,8 @@ public final class Records implements Mailbox {
     @Override
     public void withdraw(String id) {
         if (database.mayRead(StateTables.STATE)) {
-            run(Stream.of(ANSWER, REQUEST).map(kind -> removal(kind, id)).toList());
+            database.run(
+                    Stream.of(ANSWER, REQUEST).map(kind -> removal(kind, id)).toList());
         }
     }
 
@@ -94,12 +95,5 @@ public final class Records implements Mailbox {
 
     private String removal(String kind) {
         return StateTables.removal(database, StateTables.STATE, pipeline) + " AND kind = '" + kind + "'";
-    }
-
-    private void run(List<String> statements) {
-        database.transaction(connection -> {
-            database.execute(connection, statements);
-            return true;
-        });
     }
 }

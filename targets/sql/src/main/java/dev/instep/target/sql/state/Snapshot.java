@@ -1,7 +1,6 @@
 package dev.instep.target.sql.state;
 
 import dev.instep.source.jdbc.Sql;
-import dev.instep.spi.RefusedException;
 import dev.instep.spi.target.ConsumerState;
 import dev.instep.spi.target.StoredState;
 import dev.instep.target.sql.server.Database;
@@ -19,6 +18,7 @@ import java.util.Map;
  */
 public record Snapshot(StoredState state, List<String> filled, String damage) {
     public static Snapshot read(Database database, String pipeline) {
+        StateTables.requireKnown(database);
         return database.read(connection -> read(connection, database, pipeline), () -> {
             String manifest =
                     new Records(database, pipeline).read(Records.MANIFEST).get("");
@@ -30,7 +30,7 @@ public record Snapshot(StoredState state, List<String> filled, String damage) {
         String own = ".consumer_id = " + database.text(pipeline);
         List<List<String>> rows = Sql.rows(
                 connection,
-                "SELECT s.kind, s.name, s.value, l.format, l.writer, " + database.nowMs() + " - l.renewed_ms, l.filled,"
+                "SELECT s.kind, s.name, s.value, l.writer, " + database.nowMs() + " - l.renewed_ms, l.filled,"
                         + " l.damage, l.checksum, c.checksum, c.position FROM (SELECT 1) one"
                         + " LEFT JOIN " + database.table(StateTables.LEASES) + " l ON l" + own
                         + " LEFT JOIN " + database.table(StateTables.CONSUMERS) + " c ON c" + own
@@ -46,30 +46,20 @@ public record Snapshot(StoredState state, List<String> filled, String damage) {
             }
         }
         List<String> row = rows.get(0);
-        requireKnown(row.get(3));
         // A row that anyone but the last commit wrote is no position, so the views are repaired.
-        ConsumerState stored = new ConsumerState(row.get(10), row.get(9));
+        ConsumerState stored = new ConsumerState(row.get(9), row.get(8));
         String definitions = fields.getOrDefault(ConsumerState.DEFINITIONS, "");
-        if (stored.checksum().equals(row.get(8))
+        if (stored.checksum().equals(row.get(7))
                 && stored.equals(ConsumerState.of(pipeline, stored.position(), definitions))) {
             fields.put(ConsumerState.POSITION, stored.position());
         }
         return new Snapshot(
                 new StoredState(
-                        row.get(4).isEmpty() ? null : row.get(4),
-                        row.get(5).isEmpty() ? 0 : Long.parseLong(row.get(5)),
+                        row.get(3).isEmpty() ? null : row.get(3),
+                        row.get(4).isEmpty() ? 0 : Long.parseLong(row.get(4)),
                         fields,
                         manifest),
-                row.get(6).lines().toList(),
-                row.get(7));
-    }
-
-    private static void requireKnown(String format) {
-        if (!format.isEmpty() && Integer.parseInt(format) > StateTables.FORMAT) {
-            throw new RefusedException(
-                    "The target's instep_ tables have format " + format + ", and this Instep knows formats up to "
-                            + StateTables.FORMAT + ".",
-                    "Upgrade Instep.");
-        }
+                row.get(5).lines().toList(),
+                row.get(6));
     }
 }

@@ -1,23 +1,56 @@
 package dev.instep.target.sql.state;
 
+import dev.instep.spi.RefusedException;
 import dev.instep.spi.target.ConsumerState;
 import dev.instep.target.sql.server.Bulk;
 import dev.instep.target.sql.server.Database;
 import dev.instep.target.sql.server.Postgres;
 import java.util.List;
+import java.util.Optional;
 
 /** The definitions of Instep's own tables, which all pipelines in a database share. They are a stored format. */
 public final class StateTables {
-    static final int FORMAT = 1;
+    private static final int FORMAT = 1;
+
+    /** Every later format keeps this table as it is, so that any Instep can read the version. */
+    static final String FORMATS = "instep_format";
 
     static final String CONSUMERS = "instep_consumer_state";
     static final String LEASES = "instep_lease";
     static final String STATE = "instep_state";
     static final String BOOKKEEPING = "instep_bookkeeping";
 
-    public static final List<String> ALL = List.of(CONSUMERS, LEASES, STATE, BOOKKEEPING);
+    public static final List<String> ALL = List.of(FORMATS, CONSUMERS, LEASES, STATE, BOOKKEEPING);
 
     private StateTables() {}
+
+    /** Comes before any other use of the tables, whose columns may differ in a later format. */
+    public static void requireKnown(Database database) {
+        version(database).filter(format -> format > FORMAT).ifPresent(format -> {
+            throw new RefusedException(
+                    "The target's instep_ tables have format " + format + ", and this Instep knows formats up to "
+                            + FORMAT + ".",
+                    "Upgrade Instep.");
+        });
+    }
+
+    private static Optional<Integer> version(Database database) {
+        return database.rows("SELECT format FROM " + database.table(FORMATS)).stream()
+                .map(row -> Integer.parseInt(row.get(0)))
+                .max(Integer::compare);
+    }
+
+    /** Makes all that are absent, and stores their version. */
+    static void makeAll(Database database) {
+        requireKnown(database);
+        make(database, ALL);
+        if (version(database).isEmpty()) {
+            List<String> column = List.of("format");
+            database.run(Bulk.upserts(database, FORMATS, column, column)
+                    .row("" + FORMAT)
+                    .statements());
+        }
+    }
 
     /** Makes those that are absent. */
     static void make(Database database, List<String> tables) {
@@ -39,12 +72,13 @@ public final class StateTables {
         String bytes = postgres ? "bytea" : "longblob";
         String consumer = "consumer_id varchar(255) NOT NULL, ";
         String columns = switch (table) {
+            case FORMATS -> "format int NOT NULL, PRIMARY KEY (format)";
             case CONSUMERS ->
                 consumer + "position " + text + " NOT NULL, last_heartbeat "
                         + (postgres ? "timestamptz(3)" : "datetime(3)")
                         + " NOT NULL, checksum varchar(64) NOT NULL, PRIMARY KEY (consumer_id)";
             case LEASES ->
-                consumer + "format int NOT NULL, writer varchar(255) NOT NULL, fence bigint NOT NULL,"
+                consumer + "writer varchar(255) NOT NULL, fence bigint NOT NULL,"
                         + " renewed_ms bigint NOT NULL, checksum varchar(64) NOT NULL, filled " + text
                         + " NOT NULL, damage " + text + " NOT NULL, PRIMARY KEY (consumer_id)";
             case STATE ->
