@@ -134,7 +134,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
                 outdated = true;
             }
         }
-        List<ViewWrites> writes = applier.plan(batch, end, journal::target);
+        List<ViewWrites> writes = applier.plan(batch, end, journal::readable);
         unsaved |= !beyond.equals(segment.beyond);
         beyond = segment.beyond;
         if (end != null) {
@@ -273,7 +273,7 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
 
     @Override
     public List<ViewWrites> plan(Batch batch) {
-        return applier.plan(batch, isBetweenTransactions() ? applied : null, journal::target);
+        return applier.plan(batch, isBetweenTransactions() ? applied : null, journal::readable);
     }
 
     @Override

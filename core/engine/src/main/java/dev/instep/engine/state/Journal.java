@@ -58,6 +58,11 @@ public final class Journal {
         return writer.target();
     }
 
+    /** The same, only for reading entries by their places and keys. */
+    public Target readable() {
+        return writer.readable();
+    }
+
     public boolean hasDamage() {
         return writer.hasDamage();
     }

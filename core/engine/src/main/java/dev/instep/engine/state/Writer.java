@@ -40,6 +40,11 @@ public final class Writer {
         return target;
     }
 
+    /** The same for reading entries, which in some targets need not wait for a commit. */
+    Target readable() {
+        return target.readsInFlight() ? target : target();
+    }
+
     /** Offers the entries of the commit that is about to be sent, if another is still in flight. */
     void stage(List<Writes> next) {
         if (inFlight != null) {

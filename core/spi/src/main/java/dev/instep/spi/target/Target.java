@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * goes by the state that it finds.
  *
  * <p>Reads give suppliers, so that many can share a round trip: ask for all, then get each. Between {@link #send} and
- * {@link #confirm} nothing else is called but {@link #stage} and {@link #close}.
+ * {@link #confirm} nothing else is called but {@link #stage}, {@link #close} and what {@link #readsInFlight} allows.
  */
 public interface Target extends AutoCloseable {
     /** Every problem with settings and privileges. Changes nothing. */
@@ -70,6 +70,14 @@ public interface Target extends AutoCloseable {
      * manifest.
      */
     default void stage(List<Writes> next) {}
+
+    /**
+     * Whether {@link #values}, {@link #sizes} and {@link #first} may be called while a commit is in flight. They then
+     * give what that commit leaves.
+     */
+    default boolean readsInFlight() {
+        return false;
+    }
 
     /** Starts a commit and may return before it is done, so that the engine can prepare the next. */
     void send(Commit commit);

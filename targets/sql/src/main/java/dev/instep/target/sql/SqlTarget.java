@@ -12,6 +12,7 @@ import dev.instep.spi.target.Mailbox;
 import dev.instep.spi.target.Outlet;
 import dev.instep.spi.target.Page;
 import dev.instep.spi.target.RowLimit;
+import dev.instep.spi.target.Shape;
 import dev.instep.spi.target.Space;
 import dev.instep.spi.target.StoredState;
 import dev.instep.spi.target.Target;
@@ -27,8 +28,10 @@ import dev.instep.target.sql.state.StateTables;
 import dev.instep.target.sql.table.Limits;
 import dev.instep.target.sql.table.RowReads;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -39,8 +42,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the parts into a {@link Target}. A commit runs on a thread of its own, so that the next one's statements are
- * written while the database works.
+ * Joins the parts into a {@link Target}. A commit runs on a thread of its own, so that the next one's bookkeeping
+ * is read and its statements are written while the database works.
  */
 final class SqlTarget implements Target {
     private final Database database;
@@ -50,8 +53,10 @@ final class SqlTarget implements Target {
     private final Records records;
     private final ExecutorService committer;
     private @Nullable Lease lease;
-    private @Nullable List<Lease.TableChange> staged;
+    private @Nullable Prepared staged;
     private CompletableFuture<List<Damage>> inFlight = CompletableFuture.completedFuture(List.of());
+
+    private record Prepared(List<Lease.TableChange> tables, Bookkeeping.Change own) {}
 
     SqlTarget(Database database, String pipeline, Product origin, Supplier<Source> reader) {
         this.database = database;
@@ -118,24 +123,53 @@ final class SqlTarget implements Target {
 
     @Override
     public void stage(List<Writes> next) {
-        staged = tables.changes(next);
+        staged = statements(next);
+    }
+
+    private Prepared statements(List<Writes> all) {
+        Map<Space, List<Entry>> own = new LinkedHashMap<>();
+        Map<Space, List<Entry>> views = new LinkedHashMap<>();
+        all.forEach(writes -> (writes.space().outlet() == null ? own : views)
+                .computeIfAbsent(writes.space(), space -> new ArrayList<>())
+                .addAll(writes.entries()));
+        List<Lease.TableChange> changes = new ArrayList<>();
+        views.forEach((space, entries) -> changes.add(tables.change(requireNonNull(space.outlet()), entries)));
+        Bookkeeping.Change change = bookkeeping.change(own);
+        changes.add(change.rows());
+        return new Prepared(changes, change);
     }
 
     @Override
     public void send(Commit commit) {
         Lease held = requireNonNull(lease);
-        List<Lease.TableChange> changes = staged == null ? tables.changes(commit.writes()) : staged;
+        Prepared next = staged == null ? statements(commit.writes()) : staged;
         staged = null;
-        inFlight = CompletableFuture.supplyAsync(() -> held.commit(commit, changes), committer);
+        inFlight = CompletableFuture.supplyAsync(
+                () -> held.commit(commit, next.tables(), next.own().mended()), committer);
+        bookkeeping.sent(next.own());
     }
 
     @Override
     public List<Damage> confirm() {
         try {
+            return awaitCommit();
+        } finally {
+            inFlight = CompletableFuture.completedFuture(List.of());
+            bookkeeping.settled();
+        }
+    }
+
+    private List<Damage> awaitCommit() {
+        try {
             return inFlight.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : e;
         }
+    }
+
+    @Override
+    public boolean readsInFlight() {
+        return true;
     }
 
     @Override
@@ -148,6 +182,9 @@ final class SqlTarget implements Target {
     @Override
     public Supplier<List<byte @Nullable []>> values(Space space, List<Entry> places) {
         Outlet outlet = space.outlet();
+        if (outlet != null) {
+            awaitCommit();
+        }
         List<byte @Nullable []> values =
                 outlet == null ? bookkeeping.values(space, places) : tables.values(outlet, places);
         return () -> values;
@@ -155,12 +192,16 @@ final class SqlTarget implements Target {
 
     @Override
     public Supplier<long[]> sizes(Space space, List<byte[]> keys) {
+        if (space.shape() != Shape.SET) {
+            awaitCommit();
+        }
         long[] sizes = bookkeeping.sizes(space, keys);
         return () -> sizes;
     }
 
     @Override
     public Supplier<List<Entry>> first(Space space, byte[] key, int limit) {
+        awaitCommit();
         List<Entry> entries = bookkeeping.first(space, key, limit);
         return () -> entries;
     }

@@ -6,12 +6,12 @@ import dev.instep.spi.target.Entry;
 import dev.instep.spi.target.Outlet;
 import dev.instep.spi.target.Space;
 import dev.instep.spi.target.Walk;
-import dev.instep.spi.target.Writes;
 import dev.instep.target.sql.column.Types;
 import dev.instep.target.sql.server.Database;
 import dev.instep.target.sql.server.Product;
 import dev.instep.target.sql.state.Lease;
 import dev.instep.target.sql.state.StateTables;
+import dev.instep.target.sql.state.Witnesses;
 import dev.instep.target.sql.state.WrittenColumns;
 import dev.instep.target.sql.table.Definition;
 import dev.instep.target.sql.table.Layout;
@@ -81,11 +81,11 @@ final class ViewTables implements AutoCloseable {
     }
 
     void prepare(List<Outlet> outlets, Lease lease) {
-        Map<String, String> probes = new LinkedHashMap<>();
+        Map<String, Witnesses.Probe> probes = new LinkedHashMap<>();
         for (Outlet outlet : outlets) {
             Layout layout = layout(outlet);
             new Definition(database, layout).apply(lease, written);
-            probes.put(outlet.name(), layout.probe(database));
+            probes.put(outlet.name(), key -> RowWrites.probe(database, layout, key));
         }
         reads.clear();
         lease.watch(probes);
@@ -98,25 +98,8 @@ final class ViewTables implements AutoCloseable {
         return names;
     }
 
-    List<Lease.TableChange> changes(List<Writes> all) {
-        Map<String, Lease.TableChange> changes = new LinkedHashMap<>();
-        for (Writes writes : all) {
-            Outlet outlet = writes.space().outlet();
-            if (outlet != null) {
-                changes.merge(
-                        outlet.name(),
-                        new Lease.TableChange(
-                                outlet.name(),
-                                RowWrites.statements(database, layout(outlet), writes.entries()),
-                                writes.entries().stream().anyMatch(entry -> entry.value() != null)),
-                        (one, other) -> new Lease.TableChange(
-                                one.table(),
-                                Stream.concat(one.statements().stream(), other.statements().stream())
-                                        .toList(),
-                                one.puts() || other.puts()));
-            }
-        }
-        return List.copyOf(changes.values());
+    Lease.TableChange change(Outlet outlet, List<Entry> entries) {
+        return new Lease.TableChange(outlet.name(), RowWrites.statements(database, layout(outlet), entries), entries);
     }
 
     List<byte @Nullable []> values(Outlet outlet, List<Entry> places) {

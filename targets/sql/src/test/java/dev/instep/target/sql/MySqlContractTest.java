@@ -60,7 +60,9 @@ class MySqlContractTest extends SqlContract {
             other.execute("START TRANSACTION");
             other.execute("UPDATE instep_bookkeeping SET value = 'other'");
             target.send(new Commit(
-                    List.of(new Writes(ledger, Samples.entries(ledger, 1, 2))), Map.of("position", "2"), null));
+                    List.of(new Writes(ledger, List.of(Samples.entry(ledger, 99, 0, 2)))),
+                    Map.of("position", "2"),
+                    null));
             Wait.until(
                     "the commit to reach the locked row",
                     () -> !database.query("SELECT 1 FROM information_schema.PROCESSLIST"

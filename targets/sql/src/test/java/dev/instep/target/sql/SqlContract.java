@@ -9,19 +9,25 @@ import dev.instep.contracts.target.TargetContract;
 import dev.instep.kit.Sql;
 import dev.instep.spi.Endpoint;
 import dev.instep.spi.RefusedException;
+import dev.instep.spi.target.Commit;
 import dev.instep.spi.target.Entry;
 import dev.instep.spi.target.FencedException;
 import dev.instep.spi.target.Shape;
 import dev.instep.spi.target.Space;
 import dev.instep.spi.target.Target;
+import dev.instep.spi.target.Writes;
 import dev.instep.target.sql.state.StateTables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -54,18 +60,58 @@ abstract class SqlContract extends TargetContract {
     @Test
     void aSizeIsStoredAndAWalkMendsAWrongOne() {
         Target target = writer();
-        Samples.write(target, GIVERS, Samples.entries(GIVERS, 6, 1));
+        Samples.write(
+                target,
+                GIVERS,
+                IntStream.range(0, 600)
+                        .mapToObj(i -> Samples.entry(GIVERS, i % 2, i, 1))
+                        .toList());
         List<byte[]> keys = List.of(Samples.key(GIVERS, 0), Samples.key(GIVERS, 1));
         sql().execute("DELETE FROM instep_bookkeeping WHERE place ="
                 + " (SELECT place FROM (SELECT place FROM instep_bookkeeping ORDER BY place DESC LIMIT 1) last)");
-        assertThat(target.sizes(GIVERS, keys).get()).as("not counted").containsExactly(3, 3);
+        assertThat(target.sizes(GIVERS, keys).get()).as("not counted").containsExactly(300, 300);
 
-        Samples.pages(target.walk(List.of(GIVERS)), 2);
+        Samples.pages(target.walk(List.of(GIVERS)), 70);
 
         assertThat(Samples.heartbeat(target))
                 .singleElement()
                 .matches(damage -> damage.affects().test(GIVERS));
-        assertThat(target.sizes(GIVERS, keys).get()).containsExactly(3, 2);
+        assertThat(target.sizes(GIVERS, keys).get()).containsExactly(300, 299);
+    }
+
+    @Test
+    void setsThatGrowAndShrinkReadTheSameWhileACommitIsInFlight() {
+        long seed = System.nanoTime();
+        System.out.println("Changing sets with the seed " + seed);
+        Random random = new Random(seed);
+        List<String> names = List.of("a", "b", "long".repeat(70));
+        List<byte[]> keys =
+                names.stream().map(name -> Samples.key(GIVERS, name)).toList();
+        List<Entry> all = IntStream.range(0, 450)
+                .mapToObj(i -> Samples.entry(GIVERS, names.get(i % 3), i, 1))
+                .toList();
+        Set<Entry> held = new HashSet<>();
+        Target target = writer();
+        target.send(new Commit(List.of(), Map.of(), null));
+        for (int percent : new int[] {5, 10, 90, 50, 5, 0, 5, 0, 100, 0, 10}) {
+            List<Entry> entries = all.stream()
+                    .map(entry -> random.nextInt(100) < percent ? entry : entry.with(null))
+                    .toList();
+            List<Writes> writes = List.of(new Writes(GIVERS, entries));
+            target.stage(writes);
+            assertThat(target.confirm()).isEmpty();
+            target.send(new Commit(writes, Map.of(), null));
+            held.clear();
+            entries.stream().filter(entry -> entry.value() != null).forEach(held::add);
+
+            assertThat(Samples.read(target, GIVERS, all)).isEqualTo(Samples.shown(GIVERS, entries));
+            assertThat(Arrays.stream(target.sizes(GIVERS, keys).get()).sum()).isEqualTo(held.size());
+            assertThat(keys.stream().flatMap(key -> target.first(GIVERS, key, 999).get().stream()))
+                    .containsExactlyInAnyOrderElementsOf(held);
+        }
+        assertThat(target.confirm()).isEmpty();
+        assertThat(Samples.walk(open(), List.of(GIVERS)).getOrDefault(GIVERS, Set.of()))
+                .isEqualTo(held);
     }
 
     @Test
@@ -110,9 +156,12 @@ abstract class SqlContract extends TargetContract {
 
         assertThat(target.state().fields()).isEqualTo(Map.of("position", "7", "definitions", "abc"));
         assertThat(target.state().manifest()).isEqualTo("owns");
-        assertThat(target.sizes(givers, List.of(Samples.bytes("k"))).get()).containsExactly(1);
+        assertThat(target.sizes(givers, List.of(Samples.bytes("k"), Samples.bytes("p")))
+                        .get())
+                .containsExactly(1, 2);
         assertThat(Samples.walk(target, List.of(givers)).get(givers))
-                .containsExactly(new Entry(Samples.bytes("k"), Samples.bytes("m"), null));
+                .map(Entry::toString)
+                .containsExactlyInAnyOrder("k m", "p a", "p b");
         assertThat(Samples.heartbeat(writer())).isEmpty();
 
         sql().execute(

@@ -9,8 +9,11 @@ CREATE TABLE instep_state (consumer_id varchar(255), kind varchar(16), name varc
 CREATE TABLE instep_bookkeeping (place varbinary(800) PRIMARY KEY, value longblob NOT NULL, long_parts longblob);
 INSERT INTO instep_format VALUES (1);
 INSERT INTO instep_consumer_state VALUES ('shop', '7', '2026-01-02 03:04:05', '09a480f80a238789');
-INSERT INTO instep_lease VALUES ('shop', '', 42, 1767323045000, '09a480f80a238789', 'instep_bookkeeping', '');
+INSERT INTO instep_lease VALUES ('shop', '', 42, 1767323045000, '09a480f80a238789',
+  'instep_bookkeeping	8d9001d32c6a703d03762e67016b
+instep_state', '');
 INSERT INTO instep_state VALUES ('shop', 'field', 'definitions', 'abc', 1767323045000),
   ('shop', 'column', 'copy.id', 'id', 1767323045000), ('shop', 'manifest', '', 'owns', 1767323045000);
-INSERT INTO instep_bookkeeping VALUES (X'8d9001d32c6a703d03762e67016b', X'0000000000000001', NULL),
+INSERT INTO instep_bookkeeping VALUES (X'8d9001d32c6a703d03762e67016b', X'6e0000000000000001', NULL),
+  (X'8d9001d32c6a703d03762e670170', X'6d01610162', NULL),
   (X'8d9001d32c6a703d03762e67016b016d', X'', NULL);

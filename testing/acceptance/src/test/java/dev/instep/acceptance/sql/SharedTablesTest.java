@@ -78,7 +78,7 @@ class SharedTablesTest {
     void aWriterThatWasDeposedDoesNotEmptyATable(Db.Kind kind) throws SQLException {
         try (Db db = withItems(kind);
                 Pipe pipe = Pipe.of(db, db, COPY);
-                Connection reader = db.begin("SELECT * FROM copy FOR UPDATE")) {
+                Connection reader = db.begin("SELECT * FROM copy" + (db.isPostgres() ? "" : " FOR UPDATE"))) {
             pipe.launch();
             db.awaitBlocked("ALTER TABLE");
             try (Connection successor = db.begin("UPDATE instep_lease SET fence = fence + 9")) {
@@ -145,6 +145,15 @@ class SharedTablesTest {
     void aDeleteOfAllRowsThatOverlapsACommitHeals(Db.Kind kind) throws SQLException {
         try (Db db = Follows.on(kind);
                 Pipe pipe = Pipe.of(db, db, Follows.VIEWS).start()) {
+            // This commit puts back the witness, which is the first row that was loaded.
+            try (Connection user = db.begin("DELETE FROM follower")) {
+                db.run("UPDATE following SET note = 'again' WHERE followee_id = 0");
+                db.awaitBlocked("SELECT 1 FROM %follower");
+                user.commit();
+            }
+            Follows.awaitEqual(db, db);
+            pipe.await();
+
             int followee = 100;
             for (String table : List.of("follower", "instep_bookkeeping")) {
                 try (Connection user = db.begin("DELETE FROM " + table)) {
@@ -156,14 +165,6 @@ class SharedTablesTest {
                 Follows.awaitEqual(db, db);
                 pipe.await();
             }
-
-            // This commit puts back the very row that it would look for.
-            try (Connection user = db.begin("DELETE FROM follower")) {
-                db.run("UPDATE following SET note = 'again' WHERE followee_id = 0");
-                db.awaitBlocked("SELECT 1 FROM %follower");
-                user.commit();
-            }
-            Follows.awaitEqual(db, db);
         }
     }
 

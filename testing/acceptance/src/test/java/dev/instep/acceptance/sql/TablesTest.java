@@ -32,6 +32,9 @@ class TablesTest {
             assertThat(db.columns("follower")).isEqualTo(db.columns("following"));
             assertThat(db.rows("SELECT consumer_id FROM instep_consumer_state")).containsExactly(List.of("instep"));
 
+            // Should the table need a new witness, this row is it: the loss of that one would heal by itself.
+            db.run("INSERT INTO following VALUES (99, 1, NULL)");
+            pipe.await();
             db.run("INSERT INTO following VALUES (100, 50, 'a'), (101, 50, 'b')");
             pipe.await();
             db.run(

@@ -1,6 +1,7 @@
 package dev.instep.target.sql.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.instep.source.jdbc.Sql;
 import dev.instep.spi.row.ByteSink;
@@ -10,30 +11,27 @@ import dev.instep.spi.target.Shape;
 import dev.instep.spi.target.Space;
 import dev.instep.spi.target.Target;
 import dev.instep.spi.target.Walk;
-import dev.instep.spi.target.Writes;
 import dev.instep.target.sql.server.Bulk;
 import dev.instep.target.sql.server.Database;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's ledgers, givers and set-aside rows, in one table. Used by one thread at a time.
  *
- * <p>Invariant: each key of a {@link Shape#SET} has a row of its own with the number of its members, written in the same
- * commit as they are. A count therefore costs the same for a million givers as for one.
+ * <p>Invariant: each key of a {@link Shape#SET} has a {@link SetRow}, written in the same commit as its members. A count
+ * therefore costs the same for a million givers as for a hundred.
  */
 public final class Bookkeeping {
     private static final int MAX_REMEMBERED = 100_000;
@@ -45,11 +43,22 @@ public final class Bookkeeping {
     /** The rows of sets that were read since the last commit, which mostly writes just those. */
     private final Map<Entry, byte @Nullable []> remembered = new HashMap<>();
 
+    /** What the commit in flight writes. Reads go on meanwhile, and may or may not find it in the table. */
+    private Map<Entry, byte @Nullable []> unconfirmed = Map.of();
+
     private final Map<Entry, Recount> recounts = new HashMap<>();
     private final Set<EntryWalk> walks = Collections.newSetFromMap(new WeakHashMap<>());
     private boolean writing;
 
-    private record Recount(Space space, long size) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Recount(Space space, byte[] key, long rows) {}
+
+    /**
+     * The bookkeeping's part of a commit.
+     *
+     * @param mended damage that a walk found
+     */
+    public record Change(Lease.TableChange rows, List<Damage> mended) {}
 
     public Bookkeeping(Database database, String pipeline) {
         this.database = database;
@@ -62,8 +71,10 @@ public final class Bookkeeping {
         remembered.clear();
     }
 
-    String probe() {
-        return "SELECT 1 " + within(pipeline) + " ORDER BY place LIMIT 1";
+    String probe(byte @Nullable [] place) {
+        return place == null
+                ? "SELECT 1 " + within(pipeline) + " ORDER BY place LIMIT 1"
+                : "SELECT 1 FROM " + table + " WHERE place = " + database.binary(place);
     }
 
     String removal() {
@@ -82,23 +93,54 @@ public final class Bookkeeping {
         return Places.within(pipeline, space.id().getBytes(UTF_8));
     }
 
-    /** As {@link Target#values}. */
+    /** As {@link Target#values}, also while a commit is in flight. */
     public List<byte @Nullable []> values(Space space, List<Entry> entries) {
         byte[] prefix = placeOf(space);
-        return read(
-                space,
-                entries.stream()
-                        .map(entry -> Places.key(Places.within(Places.within(prefix, entry.key()), entry.member())))
-                        .toList());
+        if (space.shape() != Shape.SET) {
+            return read(entries.stream().map(entry -> Places.of(prefix, entry)).toList());
+        }
+        Map<Entry, SetRow> sets = new HashMap<>();
+        List<Entry> keys =
+                entries.stream().map(entry -> Places.ofKey(prefix, entry.key())).toList();
+        readSets(keys, sets);
+        Iterator<byte @Nullable []> spread = readSpread(prefix, entries, keys, sets);
+        List<byte @Nullable []> values = new ArrayList<>(entries.size());
+        for (int i = 0; i < entries.size(); i++) {
+            SetRow set = requireNonNull(sets.get(keys.get(i)));
+            values.add(set.isSpread() ? spread.next() : set.packs(entries.get(i).member()) ? Entry.EMPTY : null);
+        }
+        return values;
     }
 
-    /** As {@link Target#sizes}. Only the few rows that are set aside are counted here. */
+    /** Adds the sets of those keys that the map lacks. */
+    private void readSets(List<Entry> keys, Map<Entry, SetRow> sets) {
+        Iterator<byte @Nullable []> stored = recall(keys).iterator();
+        for (Entry key : keys) {
+            byte[] value = stored.next();
+            sets.computeIfAbsent(key, unused -> SetRow.read(value));
+        }
+    }
+
+    /** The values of those entries whose sets are spread. */
+    private Iterator<byte @Nullable []> readSpread(
+            byte[] prefix, List<Entry> entries, List<Entry> keys, Map<Entry, SetRow> sets) {
+        List<Entry> places = new ArrayList<>();
+        for (int i = 0; i < entries.size(); i++) {
+            if (requireNonNull(sets.get(keys.get(i))).isSpread()) {
+                places.add(Places.of(prefix, entries.get(i)));
+            }
+        }
+        return recall(places).iterator();
+    }
+
+    /** As {@link Target#sizes}; of sets, also while a commit is in flight. Only rows that are set aside are counted. */
     public long[] sizes(Space space, List<byte[]> keys) {
         byte[] prefix = placeOf(space);
-        List<Entry> places =
-                keys.stream().map(key -> Places.key(Places.within(prefix, key))).toList();
+        List<Entry> places = keys.stream().map(key -> Places.ofKey(prefix, key)).toList();
         return space.shape() == Shape.SET
-                ? read(space, places).stream().mapToLong(Bookkeeping::size).toArray()
+                ? recall(places).stream()
+                        .mapToLong(stored -> SetRow.read(stored).size())
+                        .toArray()
                 : places.stream().mapToLong(place -> count(place.key())).toArray();
     }
 
@@ -107,15 +149,17 @@ public final class Bookkeeping {
                 database.read(connection -> Sql.value(connection, "SELECT COUNT(*) " + within(key)), () -> "0"));
     }
 
-    static long size(byte @Nullable [] stored) {
-        return stored == null || stored.length != Long.BYTES
-                ? 0
-                : ByteBuffer.wrap(stored).getLong();
+    private SetRow setAt(Entry place) {
+        return SetRow.read(read(List.of(place)).get(0));
     }
 
     /** As {@link Target#first}. */
     public List<Entry> first(Space space, byte[] key, int limit) {
         byte[] prefix = placeOf(space);
+        SetRow set = space.shape() == Shape.SET ? setAt(Places.ofKey(prefix, key)) : null;
+        if (set != null && !set.isSpread()) {
+            return set.entries(key, Entry.EMPTY).stream().limit(limit).toList();
+        }
         String sql = "SELECT place, long_parts, value " + within(Places.within(prefix, key)) + " ORDER BY place LIMIT "
                 + limit;
         List<Entry> entries = new ArrayList<>();
@@ -140,24 +184,38 @@ public final class Bookkeeping {
     /** A walk met another number of members than the key's row says. If that is so, the next commit mends it. */
     void recount(Space space, byte[] key) {
         if (writing) {
-            long size = count(key);
-            if (size != size(read(space, List.of(Places.key(key))).get(0))) {
-                recounts.put(Places.key(key), new Recount(space, size));
+            Entry place = Places.ofKey(placeOf(space), key);
+            long rows = count(place.key());
+            if (rows != setAt(place).rows()) {
+                recounts.put(place, new Recount(space, key, rows));
             }
         }
     }
 
-    private List<byte @Nullable []> read(Space space, List<Entry> places) {
-        Map<Entry, byte[]> found = database.read(connection -> fetch(connection, places), Map::of);
-        boolean remember = writing && space.shape() == Shape.SET && remembered.size() < MAX_REMEMBERED;
-        List<byte @Nullable []> values = new ArrayList<>(places.size());
-        for (Entry place : places) {
-            byte[] value = found.get(place);
-            values.add(value);
-            if (remember) {
-                remembered.put(place, value);
-            }
+    /** As {@link #read}, but the writer reads a row only once between two commits. */
+    private List<byte @Nullable []> recall(List<Entry> places) {
+        if (!writing) {
+            return read(places);
         }
+        if (remembered.size() > MAX_REMEMBERED) {
+            remembered.clear();
+        }
+        List<Entry> unread =
+                places.stream().filter(place -> !remembered.containsKey(place)).toList();
+        Iterator<byte @Nullable []> stored = read(unread).iterator();
+        unread.forEach(place -> remembered.put(place, stored.next()));
+        List<byte @Nullable []> values = new ArrayList<>(places.size());
+        places.forEach(place -> values.add(remembered.get(place)));
+        return values;
+    }
+
+    private List<byte @Nullable []> read(List<Entry> places) {
+        List<Entry> unknown =
+                places.stream().filter(place -> !unconfirmed.containsKey(place)).toList();
+        Map<Entry, byte[]> found =
+                unknown.isEmpty() ? Map.of() : database.read(connection -> fetch(connection, unknown), Map::of);
+        List<byte @Nullable []> values = new ArrayList<>(places.size());
+        places.forEach(place -> values.add(unconfirmed.getOrDefault(place, found.get(place))));
         return values;
     }
 
@@ -175,102 +233,116 @@ public final class Bookkeeping {
         return new Bulk(verb + " FROM " + table + " WHERE place IN (", ",", ")", Bulk.KEYS_IN_A_LIST);
     }
 
-    /** The statements for the writes that are not to a view's table. Called inside the commit. */
-    Lease.TableChange change(Connection connection, List<Writes> all, Consumer<Damage> damaged) throws SQLException {
-        Rows rows = new Rows();
-        List<Member> members = new ArrayList<>();
-        for (Writes writes : all) {
-            if (writes.space().outlet() != null) {
-                continue;
-            }
-            byte[] prefix = placeOf(writes.space());
-            for (Entry entry : writes.entries()) {
-                byte[] key = Places.within(prefix, entry.key());
-                byte[] place = Places.within(key, entry.member());
-                if (writes.space().shape() == Shape.SET) {
-                    members.add(new Member(Places.key(key), Places.key(place), entry));
-                } else {
-                    rows.set(place, entry.value(), Places.longParts(entry));
-                }
-            }
-        }
-        Map<Entry, Long> sizes = new LinkedHashMap<>();
-        recounts.forEach((key, recount) -> sizes.put(key, recount.size()));
-        recounts.values().stream()
+    /** Prepares the writes of the next commit. */
+    public Change change(Map<Space, List<Entry>> bySpace) {
+        Map<Entry, Stored> rows = new HashMap<>();
+        Map<Entry, SetRow> sets = new HashMap<>();
+        recounts.forEach((place, recount) -> {
+            SetRow set = new SetRow(recount.rows());
+            sets.put(place, set);
+            put(rows, place, new Entry(recount.key(), Entry.EMPTY, set.stored()));
+        });
+        List<Damage> mended = recounts.values().stream()
                 .map(Recount::space)
                 .distinct()
-                .forEach(space -> damaged.accept(
-                        new Damage(space::equals, "rows of " + StateTables.BOOKKEEPING + " were changed")));
+                .map(space -> new Damage(space::equals, "rows of " + StateTables.BOOKKEEPING + " were changed"))
+                .toList();
+        bySpace.forEach((space, entries) -> {
+            byte[] prefix = placeOf(space);
+            if (space.shape() == Shape.SET) {
+                changeSets(prefix, entries, sets, rows);
+            } else {
+                entries.forEach(entry -> put(rows, Places.of(prefix, entry), entry));
+            }
+        });
         recounts.clear();
-        changeSets(connection, members, sizes, rows);
-        sizes.forEach((key, size) -> rows.set(
-                key.key(),
-                size <= 0 ? null : ByteBuffer.allocate(Long.BYTES).putLong(size).array(),
-                null));
         remembered.clear();
-        return rows.change();
+        return new Change(statements(rows.values()), mended);
     }
 
-    private record Member(Entry key, Entry place, Entry entry) {}
+    /** The commit with this change is in flight. */
+    public void sent(Change change) {
+        unconfirmed = new HashMap<>(change.rows().entries().size() * 2);
+        change.rows().entries().forEach(row -> unconfirmed.put(row, row.value()));
+    }
 
-    private void changeSets(Connection connection, List<Member> members, Map<Entry, Long> sizes, Rows rows)
-            throws SQLException {
-        Set<Entry> unread = new HashSet<>();
-        for (Member member : members) {
-            if (!remembered.containsKey(member.key())) {
-                unread.add(member.key());
-            }
-            if (!remembered.containsKey(member.place())) {
-                unread.add(member.place());
-            }
-        }
-        remembered.putAll(fetch(connection, unread));
+    /** No commit is in flight. */
+    public void settled() {
+        unconfirmed = Map.of();
+    }
+
+    private void changeSets(byte[] prefix, List<Entry> entries, Map<Entry, SetRow> sets, Map<Entry, Stored> rows) {
+        List<Entry> keys =
+                entries.stream().map(entry -> Places.ofKey(prefix, entry.key())).toList();
+        readSets(keys, sets);
+        Iterator<byte @Nullable []> spread = readSpread(prefix, entries, keys, sets);
         List<EntryWalk> walking = List.copyOf(walks);
-        for (Member member : members) {
-            byte[] value = member.entry().value();
-            int delta = (value == null ? 0 : 1) - (remembered.get(member.place()) == null ? 0 : 1);
-            if (delta != 0) {
-                rows.set(member.place().key(), value, Places.longParts(member.entry()));
-                sizes.put(member.key(), sizes.getOrDefault(member.key(), size(remembered.get(member.key()))) + delta);
-                walking.forEach(
-                        walk -> walk.changed(member.key().key(), member.place().key(), delta));
+        Map<Entry, byte[]> changed = new HashMap<>();
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
+            Entry key = keys.get(i);
+            SetRow set = requireNonNull(sets.get(key));
+            boolean present = entry.value() != null;
+            if (set.isSpread() ? present == (spread.next() != null) : !set.pack(entry.member(), present)) {
+                continue;
+            }
+            changed.put(key, entry.key());
+            if (set.isSpread()) {
+                Entry place = Places.of(prefix, entry);
+                put(rows, place, entry);
+                set.addRows(present ? 1 : -1);
+                walking.forEach(walk -> walk.changed(key.key(), place.key(), present ? 1 : -1));
             }
         }
+        changed.forEach((place, key) -> {
+            SetRow set = requireNonNull(sets.get(place));
+            set.overflow(key).forEach(member -> put(rows, Places.of(prefix, member), member));
+            put(rows, place, new Entry(key, Entry.EMPTY, set.stored()));
+        });
+    }
+
+    /** A row that a commit puts, or removes if it has no value. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Stored(Entry row, byte @Nullable [] longParts) {}
+
+    private static void put(Map<Entry, Stored> rows, Entry place, Entry entry) {
+        rows.put(place, new Stored(place.with(entry.value()), Places.longParts(entry)));
+    }
+
+    private Lease.TableChange statements(Collection<Stored> rows) {
+        List<Stored> sorted = new ArrayList<>(rows);
+        sorted.sort((one, other) ->
+                Arrays.compareUnsigned(one.row().key(), other.row().key()));
+        Bulk removals = list("DELETE");
+        Bulk puts = Bulk.upserts(database, StateTables.BOOKKEEPING, COLUMNS, List.of("place"));
+        for (Stored each : sorted) {
+            byte[] value = each.row().value();
+            if (value == null) {
+                write(removals.next(), each.row().key());
+                continue;
+            }
+            ByteSink sql = puts.next();
+            sql.write('(');
+            write(sql, each.row().key());
+            sql.write(',');
+            write(sql, value);
+            sql.write(',');
+            if (each.longParts() == null) {
+                sql.writeUtf8("NULL");
+            } else {
+                write(sql, each.longParts());
+            }
+            sql.write(')');
+        }
+        List<String> statements = removals.statements();
+        statements.addAll(puts.statements());
+        return new Lease.TableChange(
+                StateTables.BOOKKEEPING,
+                statements,
+                sorted.stream().map(Stored::row).toList());
     }
 
     private void write(ByteSink sql, byte[] bytes) {
         database.writeBinary(sql, bytes, 0, bytes.length);
-    }
-
-    /** The rows that one commit puts and removes. */
-    private final class Rows {
-        private final Bulk removals = list("DELETE");
-        private final Bulk puts = Bulk.upserts(database, StateTables.BOOKKEEPING, COLUMNS, List.of("place"));
-
-        void set(byte[] place, byte @Nullable [] value, byte @Nullable [] longParts) {
-            if (value == null) {
-                write(removals.next(), place);
-                return;
-            }
-            ByteSink sql = puts.next();
-            sql.write('(');
-            write(sql, place);
-            sql.write(',');
-            write(sql, value);
-            sql.write(',');
-            if (longParts == null) {
-                sql.writeUtf8("NULL");
-            } else {
-                write(sql, longParts);
-            }
-            sql.write(')');
-        }
-
-        Lease.TableChange change() {
-            List<String> statements = removals.statements();
-            statements.addAll(puts.statements());
-            return new Lease.TableChange(
-                    StateTables.BOOKKEEPING, statements, !puts.statements().isEmpty());
-        }
     }
 }

@@ -21,7 +21,12 @@ final class EntryWalk implements Walk {
     private final Space space;
     private final byte[] prefix;
     private byte[] cursor;
+    /** The place of the key that the cursor is in, and that key. */
     private byte[] key = Entry.EMPTY;
+
+    private byte[] entryKey = Entry.EMPTY;
+    /** A row may hold many members, so a page asks for about as many rows as the last one took. */
+    private int rowsAtOnce = Integer.MAX_VALUE;
     /** How many members of the key should lie beyond the cursor. */
     private long expected;
 
@@ -35,33 +40,29 @@ final class EntryWalk implements Walk {
 
     @Override
     public Page next(int limit) {
-        boolean counted = space.shape() == Shape.SET;
-        String sql = "SELECT place, long_parts" + (counted ? ", value " : " ")
-                + bookkeeping.between(cursor, Places.endOf(prefix)) + " ORDER BY place LIMIT " + limit;
+        int asked = Math.min(limit, rowsAtOnce);
+        String sql = "SELECT place, long_parts, " + (space.shape() == Shape.SET ? "value " : "NULL ")
+                + bookkeeping.between(cursor, Places.endOf(prefix)) + " ORDER BY place LIMIT " + asked;
         List<Entry> entries = new ArrayList<>();
         List<byte[]> miscounted = new ArrayList<>();
         int[] rows = {0};
         database.read(
                 connection -> {
                     Database.query(connection, sql, row -> {
-                        rows[0]++;
-                        cursor = row.getBytes(1);
-                        int keyEnd = Places.partEnd(cursor, prefix.length);
-                        if (!Arrays.equals(cursor, 0, keyEnd, key, 0, key.length)) {
-                            endKey(miscounted);
-                            key = Arrays.copyOf(cursor, keyEnd);
-                        }
-                        if (keyEnd == cursor.length) {
-                            expected = counted ? Bookkeeping.size(row.getBytes(3)) : 0;
-                        } else {
-                            expected -= counted ? 1 : 0;
-                            entries.add(Places.entry(cursor, prefix.length, row.getBytes(2), null));
+                        if (entries.size() < limit) {
+                            rows[0]++;
+                            cursor = row.getBytes(1);
+                            take(
+                                    Places.entry(cursor, prefix.length, row.getBytes(2), row.getBytes(3)),
+                                    entries,
+                                    miscounted);
                         }
                     });
                     return true;
                 },
                 () -> false);
-        boolean last = rows[0] < limit;
+        boolean last = rows[0] < asked && entries.size() < limit;
+        rowsAtOnce = 2 * rows[0] + 1;
         if (last) {
             endKey(miscounted);
         }
@@ -69,9 +70,26 @@ final class EntryWalk implements Walk {
         return new Page(Map.of(space, entries), last);
     }
 
+    private void take(Entry row, List<Entry> entries, List<byte[]> miscounted) {
+        int keyEnd = Places.partEnd(cursor, prefix.length);
+        if (!Arrays.equals(cursor, 0, keyEnd, key, 0, key.length)) {
+            endKey(miscounted);
+            key = Arrays.copyOf(cursor, keyEnd);
+            entryKey = row.key();
+        }
+        if (keyEnd == cursor.length) {
+            SetRow set = SetRow.read(row.value());
+            expected = set.rows();
+            entries.addAll(set.entries(row.key(), null));
+        } else {
+            expected -= space.shape() == Shape.SET ? 1 : 0;
+            entries.add(row.with(null));
+        }
+    }
+
     private void endKey(List<byte[]> miscounted) {
         if (expected != 0) {
-            miscounted.add(key);
+            miscounted.add(entryKey);
         }
         key = Entry.EMPTY;
         expected = 0;

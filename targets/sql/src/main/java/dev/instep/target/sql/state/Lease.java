@@ -1,6 +1,5 @@
 package dev.instep.target.sql.state;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.instep.source.jdbc.ConnectionPool;
@@ -8,6 +7,7 @@ import dev.instep.source.jdbc.Sql;
 import dev.instep.spi.target.Commit;
 import dev.instep.spi.target.ConsumerState;
 import dev.instep.spi.target.Damage;
+import dev.instep.spi.target.Entry;
 import dev.instep.spi.target.FencedException;
 import dev.instep.spi.target.Outlet;
 import dev.instep.spi.target.StoredState;
@@ -16,11 +16,8 @@ import dev.instep.target.sql.server.Database;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +28,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: a commit first locks the lease's row, and goes on only if the fence there is the one that this writer
  * left. A claim sets a random fence and each commit adds one, so a takeover and a restore both stop the writer.
  *
- * <p>The same statement asks whether each table has a row, which holds off a TRUNCATE until the commit. Only Instep
- * adds rows, so a table that was emptied at any time, even while no run lived, is still empty when it is next asked.
+ * <p>The same statement looks for each table's {@link Witnesses witness}, which holds off a TRUNCATE until the commit.
  */
 public final class Lease {
     private final Database database;
     private final String pipeline;
     private final Records records;
     private final Bookkeeping bookkeeping;
-    private final Set<String> filled;
-    private final Map<String, String> probes = new LinkedHashMap<>();
+    private final Witnesses witnesses;
     private final List<Damage> unreported = new ArrayList<>();
     private final StoredState claimed;
     private @Nullable String position;
@@ -48,11 +43,11 @@ public final class Lease {
     private long fence;
 
     /**
-     * A view's part of a commit.
+     * A table's part of a commit.
      *
-     * @param puts whether the table has a row afterwards
+     * @param entries what the statements put and remove, by the keys that the table's probe takes
      */
-    public record TableChange(String table, List<String> statements, boolean puts) {}
+    public record TableChange(String table, List<String> statements, List<Entry> entries) {}
 
     private Lease(Database database, String pipeline, Bookkeeping bookkeeping, long fence, Snapshot snapshot) {
         this.database = database;
@@ -61,10 +56,10 @@ public final class Lease {
         this.bookkeeping = bookkeeping;
         this.fence = fence;
         this.claimed = snapshot.state();
-        this.filled = new TreeSet<>(snapshot.filled());
+        this.witnesses = new Witnesses(snapshot.filled());
         this.position = claimed.fields().get(ConsumerState.POSITION);
         this.definitions = claimed.fields().getOrDefault(ConsumerState.DEFINITIONS, "");
-        probes.putAll(ownProbes());
+        witnesses.watch(withOwn(Map.of()));
         if (!snapshot.damage().isEmpty()) {
             unreported.add(new Damage(space -> true, snapshot.damage()));
         }
@@ -92,21 +87,22 @@ public final class Lease {
         return claimed;
     }
 
-    /** From now on, notices when one of just these tables is emptied. Each comes with a query that finds a row. */
-    public void watch(Map<String, String> tables) {
-        probes.clear();
-        probes.putAll(ownProbes());
-        probes.putAll(tables);
-        filled.retainAll(probes.keySet());
+    /** From now on, notices when one of just these tables is emptied. */
+    public void watch(Map<String, Witnesses.Probe> tables) {
+        witnesses.watch(withOwn(tables));
+        witnesses.forgetUnwatched();
     }
 
-    private Map<String, String> ownProbes() {
-        return Map.of(
-                StateTables.BOOKKEEPING,
-                bookkeeping.probe(),
+    private Map<String, Witnesses.Probe> withOwn(Map<String, Witnesses.Probe> tables) {
+        Map<String, Witnesses.Probe> all = new HashMap<>(tables);
+        all.put(StateTables.BOOKKEEPING, bookkeeping::probe);
+        // The definitions are written once a session, so they are this table's witness.
+        all.put(
                 StateTables.STATE,
-                "SELECT 1 " + StateTables.rowsOf(database, StateTables.STATE, pipeline) + " AND kind = '"
-                        + Records.FIELD + "' LIMIT 1");
+                unused -> "SELECT 1 " + StateTables.rowsOf(database, StateTables.STATE, pipeline) + " AND kind = '"
+                        + Records.FIELD + "'"
+                        + (definitions.isEmpty() ? " LIMIT 1" : " AND name = '" + ConsumerState.DEFINITIONS + "'"));
+        return all;
     }
 
     /** Stores that a table is to be repaired, before anything is done to it. */
@@ -132,27 +128,19 @@ public final class Lease {
     }
 
     /** Commits, and gives the damage that the next commit is to answer for. Until then it is stored here. */
-    public List<Damage> commit(Commit commit, List<TableChange> changes) {
-        database.transaction(fenced(List.copyOf(probes.keySet()), connection -> {
+    public List<Damage> commit(Commit commit, List<TableChange> changes, List<Damage> noticed) {
+        unreported.addAll(noticed);
+        database.transaction(fenced(witnesses.watched(), connection -> {
             List<String> statements = new ArrayList<>();
-            List<String> thinned = new ArrayList<>();
-            List<TableChange> all = new ArrayList<>(changes);
-            all.add(bookkeeping.change(connection, commit.writes(), unreported::add));
-            for (TableChange change : all) {
-                statements.addAll(change.statements());
-                if (change.puts()) {
-                    filled.add(change.table());
-                } else if (!change.statements().isEmpty()) {
-                    thinned.add(change.table());
+            for (TableChange change : changes) {
+                if (witnesses.before(connection, change)) {
+                    lost(change.table());
                 }
-            }
-            if (!thinned.isEmpty()) {
-                database.execute(connection, statements);
-                statements.clear();
-                for (String table : thinned) {
-                    if (Sql.rows(connection, requireNonNull(probes.get(table))).isEmpty()) {
-                        filled.remove(table);
-                    }
+                statements.addAll(change.statements());
+                if (witnesses.mayEmpty(change)) {
+                    database.execute(connection, statements);
+                    statements.clear();
+                    witnesses.after(connection, change.table());
                 }
             }
             statements.addAll(stateStatements(commit));
@@ -171,7 +159,7 @@ public final class Lease {
         definitions = fields.getOrDefault(ConsumerState.DEFINITIONS, definitions);
         List<String> statements = new ArrayList<>(records.put(Records.FIELD, fields));
         if (!fields.isEmpty()) {
-            filled.add(StateTables.STATE);
+            witnesses.hasRows(StateTables.STATE);
         }
         if (commit.manifest() != null) {
             statements.addAll(records.put(Records.MANIFEST, Map.of("", commit.manifest())));
@@ -182,7 +170,7 @@ public final class Lease {
             statements.addAll(StateTables.put(database, pipeline, row));
             checksum = row.checksum();
         }
-        statements.add(renewal("checksum = '" + checksum + "', filled = " + database.text(String.join("\n", filled))
+        statements.add(renewal("checksum = '" + checksum + "', filled = " + database.text(witnesses.stored())
                 + ", damage = "
                 + database.text(unreported.isEmpty() ? "" : unreported.get(0).why())));
         return statements;
@@ -217,7 +205,9 @@ public final class Lease {
 
     private ConnectionPool.Work<Boolean> fenced(List<String> probed, ConnectionPool.Work<List<String>> statements) {
         String lock = "SELECT fence"
-                + probed.stream().map(table -> ", (" + probes.get(table) + ")").collect(joining()) + " "
+                + probed.stream()
+                        .map(table -> ", (" + witnesses.query(table) + ")")
+                        .collect(joining()) + " "
                 + StateTables.rowsOf(database, StateTables.LEASES, pipeline) + " FOR UPDATE";
         return connection -> {
             try {
@@ -227,7 +217,9 @@ public final class Lease {
                             "Another run has the lease, or the target's state was removed or went back.");
                 }
                 for (int i = 0; i < probed.size(); i++) {
-                    saw(probed.get(i), !rows.get(0).get(i + 1).isEmpty());
+                    if (witnesses.isLost(probed.get(i), !rows.get(0).get(i + 1).isEmpty())) {
+                        lost(probed.get(i));
+                    }
                 }
                 database.execute(connection, statements.run(connection));
                 return true;
@@ -240,16 +232,12 @@ public final class Lease {
         };
     }
 
-    private void saw(String table, boolean hasRows) {
-        if (hasRows) {
-            filled.add(table);
-        } else if (filled.remove(table)) {
-            // Only a new session stores every field again, and only a writer that has seen some go needs one.
-            if (table.equals(StateTables.STATE) && position != null && !definitions.isEmpty()) {
-                throw new FencedException("The table " + table + " was emptied.");
-            }
-            unreported.add(damageTo(table, "the table " + table + " was emptied or dropped"));
+    private void lost(String table) {
+        // Only a new session stores every field again, and only a writer that has seen some go needs one.
+        if (table.equals(StateTables.STATE) && position != null && !definitions.isEmpty()) {
+            throw new FencedException("The table " + table + " was emptied.");
         }
+        unreported.add(damageTo(table, "the table " + table + " was dropped, or its rows were deleted"));
     }
 
     private static Damage damageTo(String table, String why) {

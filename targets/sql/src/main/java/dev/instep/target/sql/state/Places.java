@@ -37,6 +37,15 @@ final class Places {
         return place;
     }
 
+    /** The place of a key in the space with this place, for maps. */
+    static Entry ofKey(byte[] space, byte[] key) {
+        return key(within(space, key));
+    }
+
+    static Entry of(byte[] space, Entry entry) {
+        return key(within(within(space, entry.key()), entry.member()));
+    }
+
     /** What sorts after all the places within this one, and before any later one. */
     static byte[] endOf(byte[] prefix) {
         byte[] end = Arrays.copyOf(prefix, prefix.length + 1);
@@ -65,7 +74,7 @@ final class Places {
         int keyEnd = partEnd(place, spaceLength);
         return new Entry(
                 Arrays.copyOfRange(place, spaceLength + 1, keyEnd),
-                Arrays.copyOfRange(place, keyEnd + 1, place.length),
+                keyEnd == place.length ? Entry.EMPTY : Arrays.copyOfRange(place, keyEnd + 1, place.length),
                 value);
     }
 

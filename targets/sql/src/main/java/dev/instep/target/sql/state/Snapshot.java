@@ -13,16 +13,16 @@ import java.util.Map;
 /**
  * All of a pipeline's state, from one statement.
  *
- * @param filled the tables that had rows after the last commit
+ * @param filled the {@link Witnesses} after the last commit
  * @param damage what the last commit found, and no later one has answered for; empty if nothing
  */
-public record Snapshot(StoredState state, List<String> filled, String damage) {
+public record Snapshot(StoredState state, String filled, String damage) {
     public static Snapshot read(Database database, String pipeline) {
         StateTables.requireKnown(database);
         return database.read(connection -> read(connection, database, pipeline), () -> {
             String manifest =
                     new Records(database, pipeline).read(Records.MANIFEST).get("");
-            return new Snapshot(new StoredState(null, 0, Map.of(), manifest), List.of(), "");
+            return new Snapshot(new StoredState(null, 0, Map.of(), manifest), "", "");
         });
     }
 
@@ -59,7 +59,7 @@ public record Snapshot(StoredState state, List<String> filled, String damage) {
                         row.get(4).isEmpty() ? 0 : Long.parseLong(row.get(4)),
                         fields,
                         manifest),
-                row.get(5).lines().toList(),
+                row.get(5),
                 row.get(6));
     }
 }

@@ -8,7 +8,6 @@ import dev.instep.spi.target.Entry;
 import dev.instep.spi.target.Outlet;
 import dev.instep.target.sql.column.Form;
 import dev.instep.target.sql.column.Types;
-import dev.instep.target.sql.server.Database;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,10 +82,5 @@ public record Layout(Outlet outlet, Types types, List<Part> parts, List<Part> ke
         return outlet.kind() == Outlet.Kind.COUNT
                 ? requireNonNull(outlet.keys().cells(entry.key()))
                 : outlet.row(requireNonNull(entry.value()));
-    }
-
-    /** A query that gives a row unless the table is empty. */
-    public String probe(Database database) {
-        return "SELECT 1 FROM " + database.table(name()) + " ORDER BY " + database.list(names(key)) + " LIMIT 1";
     }
 }
