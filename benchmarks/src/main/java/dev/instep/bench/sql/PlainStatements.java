@@ -20,7 +20,9 @@ import java.util.stream.Stream;
  * the net effect of as many changes as one of Instep's, and no position.
  */
 final class PlainStatements {
-    private static final int CHANGES_IN_A_TRANSACTION = 5000;
+    /** As in Instep, a change counts once for each table that it writes. */
+    private static final int ENTRIES_IN_A_TRANSACTION = 10_000;
+
     private static final int ROWS_IN_A_STATEMENT = 900;
 
     private final Table table;
@@ -40,7 +42,7 @@ final class PlainStatements {
         this.table = workload.table();
         this.counted = counted;
         for (int done = 0; done < changes; done += Workload.ROWS_PER_TRANSACTION) {
-            if (done > 0 && done % CHANGES_IN_A_TRANSACTION == 0) {
+            if (done > 0 && done % (ENTRIES_IN_A_TRANSACTION / (counted ? 2 : 1)) == 0) {
                 endTransaction();
             }
             workload.nextTransaction().forEach(this::apply);

@@ -28,18 +28,26 @@ public final class SqlTables implements Suite {
      *
      * @param counted a count by the table's second column is kept too
      */
-    private record Case(String name, Supplier<Workload> workload, String view, boolean counted) {}
+    private record Case(String part, String name, Supplier<Workload> workload, String view, boolean counted) {}
 
     private static final List<Case> CASES = List.of(
-            new Case("orders into a table", Orders::new, "copy: {from: orders, as: table}", false),
-            new Case("following into a reversed table", Following::new, REVERSED, false),
-            new Case("following into a reversed table and a count", Following::new, REVERSED, true));
+            new Case("orders", "orders into a table", Orders::new, "copy: {from: orders, as: table}", false),
+            new Case("reversed", "following into a reversed table", Following::new, REVERSED, false),
+            new Case("count", "following into a reversed table and a count", Following::new, REVERSED, true));
+
+    @Override
+    public List<String> parts() {
+        return CASES.stream().map(Case::part).toList();
+    }
 
     @Override
     public void run(Stage stage) {
         List<List<String>> rows = new ArrayList<>();
+        List<String> chosen = stage.chosen(parts());
         for (Case each : CASES) {
-            rows.add(compare(stage, each));
+            if (chosen.contains(each.part())) {
+                rows.add(compare(stage, each));
+            }
         }
         stage.report()
                 .table(

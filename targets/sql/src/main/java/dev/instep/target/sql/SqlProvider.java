@@ -20,7 +20,7 @@ public final class SqlProvider implements TargetProvider {
      * changes waits for the heartbeat, which comes first.
      */
     private static final Traits TRAITS =
-            new Traits(Traits.Holds.TABLES, 5000, 4 << 20, HEARTBEAT_MS, 2 * HEARTBEAT_MS, 4000, 60_000);
+            new Traits(Traits.Holds.TABLES, 10_000, 4 << 20, HEARTBEAT_MS, 2 * HEARTBEAT_MS, 4000, 60_000);
 
     @Override
     public List<String> schemes() {
