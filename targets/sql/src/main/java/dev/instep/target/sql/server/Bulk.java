@@ -10,8 +10,8 @@ import java.util.List;
 public final class Bulk {
     /** A statement takes no further row beyond this. */
     public static final int USUAL_BYTES = 128 << 10;
-    /** Longer lists of keys make planners leave the index. */
-    public static final int KEYS_IN_A_LIST = 900;
+    /** Longer lists cost MySQL more for each key, and at last make planners leave the index. */
+    public static final int KEYS_IN_A_LIST = 400;
 
     private final List<String> statements = new ArrayList<>();
     private final ByteSink sql = new ByteSink();
