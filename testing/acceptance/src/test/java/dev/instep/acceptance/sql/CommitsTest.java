@@ -27,7 +27,7 @@ class CommitsTest {
     @ParameterizedTest
     @EnumSource
     void countsStayExactThroughAKillAndAWriterThatHangs(Db.Kind kind) throws Exception {
-        try (Db db = Follows.on(kind);
+        try (Db db = Follows.crowdedOn(kind);
                 Pipe pipe = Pipe.withUsualPeriods(Pipe.yaml(db.url(), db.url(), Follows.VIEWS));
                 AutoCloseable writes = Follows.churn(db);
                 InstepProcess first = run(pipe)) {

@@ -37,6 +37,14 @@ final class Follows {
         return db;
     }
 
+    /** The same, and five of the ten have too many followers for their bookkeeping to be packed into one row. */
+    static Db crowdedOn(Db.Kind kind) {
+        Db db = on(kind);
+        db.run(
+                "INSERT INTO following SELECT follower_id + 1000, followee_id, note FROM following WHERE followee_id < 5");
+        return db;
+    }
+
     /** Follows, unfollows and edits until the returned handle is closed. */
     static AutoCloseable churn(Db db) {
         long seed = System.nanoTime();

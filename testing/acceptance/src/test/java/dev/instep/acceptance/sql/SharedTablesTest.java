@@ -143,7 +143,7 @@ class SharedTablesTest {
     @ParameterizedTest
     @EnumSource
     void aDeleteOfAllRowsThatOverlapsACommitHeals(Db.Kind kind) throws SQLException {
-        try (Db db = Follows.on(kind);
+        try (Db db = Follows.crowdedOn(kind);
                 Pipe pipe = Pipe.of(db, db, Follows.VIEWS).start()) {
             // This commit puts back the witness, which is the first row that was loaded.
             try (Connection user = db.begin("DELETE FROM follower")) {

@@ -20,7 +20,7 @@ class TablesTest {
     @ParameterizedTest
     @EnumSource
     void loadsFollowsAndVerifiesUnderWritesAndRepairsWhatIsDamaged(Db.Kind kind) throws Exception {
-        try (Db db = Follows.on(kind);
+        try (Db db = Follows.crowdedOn(kind);
                 Pipe pipe = Pipe.of(db, db, Follows.VIEWS)) {
             try (AutoCloseable writes = Follows.churn(db)) {
                 pipe.start().assertVerified();
@@ -63,7 +63,7 @@ class TablesTest {
     @ParameterizedTest
     @EnumSource
     void aTableThatIsEmptiedOrDroppedHeals(Db.Kind kind) throws Exception {
-        try (Db db = Follows.on(kind);
+        try (Db db = Follows.crowdedOn(kind);
                 Pipe pipe = Pipe.of(db, db, Follows.VIEWS).start()) {
             try (AutoCloseable writes = Follows.churn(db)) {
                 db.run("TRUNCATE TABLE follower", "TRUNCATE TABLE instep_bookkeeping");
