@@ -2,7 +2,6 @@ package dev.instep.target.sql.table;
 
 import dev.instep.spi.row.ColumnType;
 import dev.instep.spi.target.Entry;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -10,22 +9,35 @@ import java.util.List;
 final class KeyOrder {
     private KeyOrder() {}
 
-    private record Ranked(long number, Entry entry) implements Comparable<Ranked> {
-        @Override
-        public int compareTo(Ranked other) {
-            return number != other.number
-                    ? Long.compare(number, other.number)
-                    : Arrays.compareUnsigned(entry.key(), other.entry.key());
-        }
-    }
-
+    /** Deals the entries into buckets by a key's leading number. Comparing them would cost what the server saves. */
     static List<Entry> sorted(Layout layout, List<Entry> entries) {
         int first = layout.key().get(0).source();
-        boolean numbered = layout.outlet().table().columns().get(first).type() == ColumnType.INTEGER;
-        List<Ranked> ranked = new ArrayList<>(entries.size());
-        entries.forEach(entry -> ranked.add(new Ranked(numbered ? leadingNumber(entry.key()) : 0, entry)));
-        ranked.sort(null);
-        return ranked.stream().map(Ranked::entry).toList();
+        if (layout.outlet().table().columns().get(first).type() != ColumnType.INTEGER) {
+            return entries;
+        }
+        int size = entries.size();
+        long[] numbers = new long[size];
+        long least = Long.MAX_VALUE;
+        long most = 0;
+        for (int i = 0; i < size; i++) {
+            numbers[i] = leadingNumber(entries.get(i).key());
+            least = Math.min(least, numbers[i]);
+            most = Math.max(most, numbers[i]);
+        }
+        long width = (most - least) / Math.max(2, size) + 1;
+        int[] starts = new int[size + 2];
+        for (int i = 0; i < size; i++) {
+            numbers[i] = (numbers[i] - least) / width;
+            starts[(int) numbers[i] + 1]++;
+        }
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] += starts[i - 1];
+        }
+        Entry[] sorted = new Entry[size];
+        for (int i = 0; i < size; i++) {
+            sorted[starts[(int) numbers[i]]++] = entries.get(i);
+        }
+        return Arrays.asList(sorted);
     }
 
     private static long leadingNumber(byte[] key) {
@@ -33,6 +45,6 @@ final class KeyOrder {
         for (int at = 0; at < key.length && key[at] >= '0' && key[at] <= '9'; at++) {
             number = number * 10 + key[at] - '0';
         }
-        return number;
+        return number & Long.MAX_VALUE;
     }
 }
