@@ -8,6 +8,7 @@ import dev.instep.spi.RefusedException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -165,6 +166,22 @@ class SharedTablesTest {
                 Follows.awaitEqual(db, db);
                 pipe.await();
             }
+        }
+    }
+
+    @Test
+    void aRowThatATriggerDropsIsNotTakenForAnEmptiedTable() {
+        try (Db db = withItems(Db.Kind.POSTGRES);
+                Pipe pipe = Pipe.of(db, db, COPY)) {
+            db.run(
+                    "DELETE FROM copy",
+                    "CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
+                    "CREATE TRIGGER skip BEFORE INSERT ON copy FOR EACH ROW WHEN (NEW.id = 1) EXECUTE FUNCTION skip()");
+
+            pipe.start();
+
+            assertThat(db.rows("SELECT id FROM copy")).containsExactly(List.of("2"));
+            assertThat(pipe.verify().views().get(0).missing()).isEqualTo(1);
         }
     }
 

@@ -90,7 +90,7 @@ public final class Lease {
     /** From now on, notices when one of just these tables is emptied. */
     public void watch(Map<String, Witnesses.Probe> tables) {
         witnesses.watch(withOwn(tables));
-        witnesses.forgetUnwatched();
+        witnesses.forgetOutdated();
     }
 
     private Map<String, Witnesses.Probe> withOwn(Map<String, Witnesses.Probe> tables) {
@@ -137,7 +137,7 @@ public final class Lease {
                     lost(change.table());
                 }
                 statements.addAll(change.statements());
-                if (witnesses.mayEmpty(change)) {
+                if (witnesses.isUnproven()) {
                     database.execute(connection, statements);
                     statements.clear();
                     witnesses.after(connection, change.table());

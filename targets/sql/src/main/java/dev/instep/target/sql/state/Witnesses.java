@@ -25,6 +25,7 @@ public final class Witnesses {
     private final Map<String, byte @Nullable []> filled = new TreeMap<>();
 
     private Map<String, Probe> probes = Map.of();
+    private boolean unproven;
 
     /** How to look into a table. */
     public interface Probe {
@@ -53,8 +54,15 @@ public final class Witnesses {
         probes = new HashMap<>(tables);
     }
 
-    void forgetUnwatched() {
+    /** Forgets the tables that are not watched, and the witnesses of an earlier key that the table cannot be asked for. */
+    void forgetOutdated() {
         filled.keySet().retainAll(probes.keySet());
+        probes.forEach((table, probe) -> {
+            byte[] witness = filled.get(table);
+            if (witness != null && probe.query(witness).equals(probe.query(null))) {
+                filled.put(table, null);
+            }
+        });
     }
 
     List<String> watched() {
@@ -95,7 +103,8 @@ public final class Witnesses {
                 break;
             }
         }
-        if (filled.get(table) == null) {
+        unproven = filled.get(table) == null && !change.statements().isEmpty();
+        if (unproven) {
             change.entries().stream()
                     .filter(entry -> entry.value() != null)
                     .findFirst()
@@ -104,9 +113,9 @@ public final class Witnesses {
         return lost;
     }
 
-    /** Whether only {@link #after} can tell that the change leaves a row. */
-    boolean mayEmpty(Lease.TableChange change) {
-        return !change.statements().isEmpty() && filled.get(change.table()) == null;
+    /** Whether only {@link #after} can tell that the change leaves a row, or its new witness, which a trigger may drop. */
+    boolean isUnproven() {
+        return unproven;
     }
 
     void after(Connection connection, String table) throws SQLException {
