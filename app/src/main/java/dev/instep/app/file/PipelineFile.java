@@ -85,7 +85,6 @@ public final class PipelineFile {
         Optional<Setting> targetUrl = section.required("target", "redis://HOST:6379");
         Endpoint target = url(targetUrl);
         SettingsReader reader = new SettingsReader(section, folder, source, target);
-
         int loadRate = section.optional("load_rate")
                 .map(rate -> rate.whole(1, "a whole number of rows a second, from 1; leave it out for no limit"))
                 .orElse(0);

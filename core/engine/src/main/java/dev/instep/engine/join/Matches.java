@@ -35,7 +35,6 @@ final class Matches {
     private final LevelRows rows;
     private final LongConsumer spend;
     private final RowBuilder builder = new RowBuilder();
-
     private final Map<Link, List<Row>> found = new HashMap<>();
 
     private Matches(Snapshot snapshot, Level level, LevelRows rows, LongConsumer spend) {
@@ -51,7 +50,6 @@ final class Matches {
         Matches matches = new Matches(snapshot, level, rows, spend);
         boolean exact = level.columns().stream()
                 .allMatch(column -> comparesAsBytes(level.table().table(), column));
-
         Set<String> spellings = new HashSet<>();
         List<Link> distinct = new ArrayList<>();
         for (Link link : links) {

@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the log, a segment to a commit, and so holds the position from which every reconcile looks. */
 public final class Follower implements Vantage, Journal.Part, AutoCloseable {
-
     private final Source source;
     private final Tables rows;
     private final Journal journal;
@@ -110,7 +109,6 @@ public final class Follower implements Vantage, Journal.Part, AutoCloseable {
 
     /** Applies the next segment, if one is waiting. */
     public boolean step() {
-
         if (gaps.step()) {
             return true;
         }

@@ -35,9 +35,9 @@ final class Gaps {
     private @Nullable Walk walk;
 
     Gaps(Agenda agenda, Journal journal, Supplier<BooleanSupplier> catchUp) {
-        this.catchUp = catchUp;
         this.agenda = agenda;
         this.journal = journal;
+        this.catchUp = catchUp;
     }
 
     /** Marks one more page of keys, and tells whether there was any to mark. */

@@ -273,7 +273,6 @@ public final class Pipeline implements AutoCloseable {
             return database;
         });
         Admission admission = Admission.of(spec, database, store, sourceMoved, succession.ownsKeys());
-
         if (admission.problems().stream().anyMatch(Problem::fatal)) {
             // The link to the target is sound, so a writer keeps its lease and can say what is wrong.
             throw SourceFailure.of(new RefusedException(
