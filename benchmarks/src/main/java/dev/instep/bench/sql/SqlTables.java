@@ -81,8 +81,8 @@ public final class SqlTables implements Suite {
             PlainStatements statements = new PlainStatements(test.workload().get(), size, test.counted());
             for (Copy copy : copies) {
                 try (copy) {
-                    instep.add(copy.byInstep());
-                    plain.add(copy.byStatements(statements));
+                    instep.add(told(test.name() + ", Instep", copy.byInstep(), size));
+                    plain.add(told(test.name() + ", plain statements", copy.byStatements(statements), size));
                 }
             }
         }
@@ -96,6 +96,11 @@ public final class SqlTables implements Suite {
                 Report.number(median(instep, Usage::consumerCpu), 2),
                 Report.number(median(instep, Usage::databaseCpu), 2),
                 Report.number(median(plain, Usage::databaseCpu), 2));
+    }
+
+    private static Usage told(String what, Usage run, int size) {
+        System.err.println(what + ": " + Report.number(size / run.clock(), 0) + " a second");
+        return run;
     }
 
     private static double median(List<Usage> runs, Function<Usage, Double> figure) {
