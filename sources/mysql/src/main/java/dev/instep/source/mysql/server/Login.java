@@ -23,7 +23,9 @@ final class Login {
     // Results come in each column's own character set, as in the log, so that one decoder serves both.
     private static final String SESSION = "SET character_set_results = NULL, time_zone = '+00:00',"
             + " sql_mode = 'ALLOW_INVALID_DATES', sql_select_limit = 18446744073709551615, sql_big_selects = 1,"
-            + " sql_auto_is_null = 0, sql_quote_show_create = 1, lock_wait_timeout = 8, autocommit = 1";
+            + " sql_auto_is_null = 0, sql_quote_show_create = 1, lock_wait_timeout = 8, autocommit = 1,"
+            // Else a long list of keys is planned by statistics, and stale ones make that a scan of the table.
+            + " eq_range_index_dive_limit = 0";
     private static final Set<Integer> BAD_ACCOUNT = Set.of(1045, 1130, 1251, 1698, 1820, 1862, 3118, 4151);
     private static final Set<Integer> BAD_DATABASE = Set.of(1044, 1049, 1102);
     private static final Pattern ACCOUNT = Pattern.compile("'[^']*'@'[^']*'");
